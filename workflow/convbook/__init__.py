@@ -1,0 +1,1 @@
+"""Two textbook chapters on convolutional networks, rebuilt and checked."""

@@ -1,0 +1,1 @@
+"""What runs the experiments: settings, files, jobs and Quarto."""
