@@ -1,0 +1,60 @@
+"""One block of seeds of the transfer sweep: every regime and control at every size."""
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from convbook.basics import Arrays, Outputs, Settings
+from convbook.digits.regimes import compare, new_nets
+from convbook.digits.tasks import CLASSES, shared_task, target_task
+from convbook.training.block import Block, Task
+
+
+def logistic(task: Task) -> list[float]:
+    test = task.test_x[0].flatten(1).numpy(), task.test_y[0].numpy()
+    subsets = zip(task.train_x.flatten(2).numpy(), task.train_y.numpy(), strict=True)
+    return [LogisticRegression(max_iter=1000).fit(*subset).score(*test) for subset in subsets]
+
+
+def main(
+    digits: Arrays, block: str, size: int, cnn: Settings, transfer: Settings, device: str
+) -> Outputs:
+    seeds = Block(int(block), size, cnn, device)
+    sources, source_task = (
+        new_nets(seeds, "source"),
+        shared_task(digits, "source", "source", CLASSES),
+    )
+    seeds.train(sources, source_task, [seeds.steps_in_epochs(len(digits["source"]))], "source")
+
+    # A protocol is a moment at which to stop, so one run serves both.
+    sizes = transfer["sizes"]
+    in_epochs = {n: {seeds.steps_in_epochs(n)} for n in sizes}
+    watched = min(sizes, key=lambda n: abs(n - transfer["curve_size"]))
+    curve = np.linspace(0, max(transfer["steps"], *in_epochs[watched]), 15).round().astype(int)
+    stops = {n: in_epochs[n] | {transfer["steps"]} for n in sizes}
+    stops[watched] |= set(curve.tolist())
+
+    balanced, unbalanced = (target_task(digits, seeds.seeds, even) for even in (True, False))
+    backbones = {"frozen": sources, "random_frozen": new_nets(seeds, "target")}
+    fair = pd.DataFrame(compare(seeds, backbones, balanced, stops, transfer))
+    few_stops = in_epochs | {watched: stops[watched]}
+    theirs = pd.DataFrame(compare(seeds, {"frozen": sources}, unbalanced, few_stops))
+    control = pd.DataFrame(
+        row
+        for n in sizes
+        for row in seeds.rows(logistic(balanced.first(n)), regime="logistic", n_train=n, steps=0)
+    )
+
+    def after_epochs(runs: pd.DataFrame) -> pd.DataFrame:
+        return runs[runs.steps == runs.n_train.map(seeds.steps_in_epochs)]
+
+    runs = {
+        "epochs": pd.concat([after_epochs(fair), control]),
+        "steps": pd.concat([fair[fair.steps == transfer["steps"]], control]),
+        "chapter": after_epochs(theirs),
+    }
+    curves = pd.concat({"unbalanced": theirs, "balanced": fair}, names=["subsets"]).reset_index(0)
+    return {
+        "runs": pd.concat(runs, names=["protocol"]).reset_index(0),
+        "curve": curves[curves.n_train == watched],
+    }
