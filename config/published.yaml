@@ -1,0 +1,169 @@
+# What the two chapters say. These values are compared with; no experiment reads them.
+
+# The chapters' own settings, in groups. Where ours is a list, it must include the value.
+# "drawing" is measured on the duck in use.
+settings:
+  data: {digits.test_share: 0.25, digits.split_seed: 0}
+  target: {digits.split_seed: 0}
+  widths: {cnn.widths: [16, 32]}
+  training: {cnn.dropout: 0.25, cnn.learning_rate: 0.002, cnn.epochs: 40, cnn.batch_size: 64}
+  seed: {cnn.seed: 0}
+  few: {transfer.sizes: 20}
+  all: {transfer.sizes: 448}
+  duck:
+    {drawing.shape: [32, 32], drawing.duck_pixels: 289, duck.shades.body: 1.0, duck.shades.sky: 0.56}
+  goals: {kernel_learning.loss_goal: 0.001, kernel_learning.weight_goal: 0.05}
+  step_0.05: {kernel_learning.step_sizes: 0.05}
+  step_0.1: {kernel_learning.step_sizes: 0.1}
+  step_0.2: {kernel_learning.step_sizes: 0.2}
+  step_0.3: {kernel_learning.step_sizes: 0.3}
+  marking: {marking.steps: 3000}
+  marking_0.2: {marking.step_sizes: 0.2}
+
+# A row gives `published` as printed, and `needs`, the groups of settings that it rests on. Then
+#   read: [artefact, column or key, which rows]   a number, compared within `tolerance` if given
+#   judge: module.function                        a function in workflow/convbook/claims
+claims:
+  - {id: D1, claim: Inputs in a 224×224 colour image, published: "150,528", read: [probes, inputs]}
+  - id: D1
+    claim: Weights of a dense layer of 1,000 units on it (about)
+    published: "150,000,000"
+    tolerance: 5000000
+    read: [probes, dense_weights]
+  - {id: D1, claim: Weights of 64 kernels of 3×3 on it, published: "1,728", read: [probes, conv_weights]}
+  - id: D2
+    claim: The operation is a sum over the window, and the output size is ⌊(n + 2p − k)/s⌋ + 1
+    judge: kernels.formulas
+  - {id: D3, claim: Weights of one 3×3 filter on colour, published: "27", read: [probes, filter_weights]}
+  - id: D3
+    claim: A filter makes one map; a layer has filters × (k² × channels + 1) parameters at any image size
+    judge: kernels.layer_sizes
+  - {id: D4, claim: Weight sharing makes a layer equivariant to translation, judge: kernels.equivariance}
+  - id: D5
+    claim: Flattening throws the geometry away, so shuffled pixels hurt a CNN and not a dense net
+    needs: [data, widths, training]
+    judge: cnn.geometry
+  - {id: D6, claim: Max pooling has no parameters and halves height and width, judge: kernels.pool_size}
+  - {id: D6, claim: Max pooling gives a little invariance to a one-pixel shift, judge: kernels.invariance}
+  - id: D7
+    claim: Two poolings multiply the width that a window covers (about)
+    published: "4"
+    judge: kernels.widening
+  - id: D8
+    claim: A learned convolution of stride 2 can stand in for pooling
+    needs: [data, widths, training]
+    judge: cnn.stride
+  - {id: D9, claim: Each Sobel kernel answers to transitions in its own direction, judge: kernels.direction}
+  - {id: D9, claim: The mean kernel blurs, judge: kernels.blur}
+  - {id: D10, claim: The chapter's figures show the operation of D2, judge: kernels.flip}
+  - {id: D11, claim: Parameters of the CNN, published: "6,090", needs: [widths], read: [cnn_curves, parameters]}
+  - &d11
+    id: D11
+    claim: Training accuracy
+    published: "0.9985"
+    tolerance: 0.01  # four or five test images, for other processors
+    needs: [data, widths, training, seed]
+    read: [cnn_curves, train_accuracy]
+  - {<<: *d11, claim: Test accuracy, published: "0.9867", read: [cnn_curves, test_accuracy]}
+  - id: D12
+    claim: Several first-layer filters become oriented contrast detectors
+    needs: [data, widths, training]
+    judge: cnn.edge_filters
+  - &d13_count
+    id: D13
+    claim: Parameters trained from scratch
+    published: "5,445"
+    needs: [widths]
+    read: [transfer_published, parameters, {claim: D13, regime: scratch}]
+  - <<: *d13_count
+    claim: Parameters trained with a frozen backbone
+    published: "645"
+    read: [transfer_published, parameters, {claim: D13, regime: frozen}]
+  - {id: D13, claim: Frozen trains roughly a tenth as many, published: "0.1", needs: [widths], judge: transfer.share}
+  - &run
+    id: D13
+    claim: Test accuracy from scratch
+    published: "0.9844"
+    tolerance: 0.01
+    needs: [target, widths, training, seed]
+    read: [transfer_published, accuracy, {claim: D13, regime: scratch}]
+  - <<: *run
+    claim: Test accuracy with a frozen backbone
+    published: "0.9598"
+    read: [transfer_published, accuracy, {claim: D13, regime: frozen}]
+  - {<<: *run, id: D14, claim: "Test accuracy, 20 examples, scratch", published: "0.4107",
+     read: [transfer_published, accuracy, {claim: D14, regime: scratch, n_train: 20}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 20 examples, frozen", published: "0.6808",
+     read: [transfer_published, accuracy, {claim: D14, regime: frozen, n_train: 20}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 50 examples, scratch", published: "0.7768",
+     read: [transfer_published, accuracy, {claim: D14, regime: scratch, n_train: 50}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 50 examples, frozen", published: "0.8906",
+     read: [transfer_published, accuracy, {claim: D14, regime: frozen, n_train: 50}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 100 examples, scratch", published: "0.9420",
+     read: [transfer_published, accuracy, {claim: D14, regime: scratch, n_train: 100}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 100 examples, frozen", published: "0.9107",
+     read: [transfer_published, accuracy, {claim: D14, regime: frozen, n_train: 100}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 448 examples, scratch", published: "0.9844",
+     read: [transfer_published, accuracy, {claim: D14, regime: scratch, n_train: 448}]}
+  - {<<: *run, id: D14, claim: "Test accuracy, 448 examples, frozen", published: "0.9621",
+     read: [transfer_published, accuracy, {claim: D14, regime: frozen, n_train: 448}]}
+  - &sweep
+    id: D15
+    claim: The curves of frozen and scratch cross
+    needs: [target, widths, training, few, all]
+    judge: transfer.curves_cross
+  - {<<: *sweep, claim: Transfer pays when the target's data are few, judge: transfer.pays_when_few}
+  - &fading
+    id: D16
+    claim: With distant tasks fine-tuning beats frozen
+    needs: [target, widths, training]
+    judge: transfer.tuning_beats_frozen
+  - {<<: *fading, claim: It does so at the price of more data, judge: transfer.tuning_needs_data}
+  - {<<: *fading, id: D17, claim: Transfer fades as the domains grow apart, judge: transfer.fades}
+  - {<<: *fading, id: D17, claim: First the deeper layers must be tuned, judge: transfer.tuning_comes_first}
+  - {<<: *fading, id: D17, claim: Far enough out scratch is best, judge: transfer.scratch_wins_far_out}
+  - id: K1
+    claim: At step size 0.2 the kernel becomes the edge kernel
+    published: loss 0.35 at first, under 0.001 after 319 steps; weights within 0.05 after 806
+    needs: [duck, goals, step_0.2]
+    judge: kernel_learning.converges
+  - id: K2
+    claim: Halving the step size doubles the steps
+    published: 638 and 1,613 steps at 0.1; twice that at 0.05
+    needs: [duck, goals, step_0.2, step_0.1, step_0.05]
+    judge: kernel_learning.halving
+  - id: K3
+    claim: The gradients shrink as the output nears the target
+    needs: [duck, step_0.2]
+    judge: kernel_learning.settles
+  - id: K4
+    claim: At step size 0.3 the loss explodes
+    published: billions in a few dozen steps
+    needs: [duck, step_0.3]
+    judge: kernel_learning.explodes
+  - id: K4
+    claim: There is a cutoff, above which no step size works
+    published: just under 0.25
+    needs: [duck]
+    judge: kernel_learning.cutoff
+  - {id: K5, claim: Averaging the loss makes one step size work on any image, judge: kernel_learning.any_image}
+  - {id: K6, claim: One 3×3 kernel cannot mark the duck, needs: [duck], judge: marking.one_kernel}
+  - {id: K7, claim: Parameters of the three layers (40 + 148 + 37), published: "225", judge: marking.parameters}
+  - {id: K7, claim: Side of every map, published: "32", needs: [duck], judge: marking.map_side}
+  - {id: K7, claim: Side of the receptive field, published: "7", read: [marking_controls, receptive_field]}
+  - {id: K8, claim: "Without ReLU, three layers do nothing that one 7×7 kernel could not", judge: marking.linear}
+  - {id: K9, claim: ReLU passes the gradient only where its input was positive, judge: marking.gate}
+  - id: K10
+    claim: The three-layer net learns to mark the duck
+    published: 735 right (loss 0.43) at first, 1,004 (0.028) after 500 steps, 1,008 after 3,000
+    needs: [duck, marking]
+    judge: marking.learns
+  - id: K11
+    claim: Other starts end about as well, with different hidden maps
+    needs: [duck, marking]
+    judge: marking.other_starts
+  - id: K12
+    claim: A start can die at step size 0.2, with all of layer 2 below zero
+    published: stays at 735 right
+    needs: [duck, marking, marking_0.2]
+    judge: marking.dead_relu

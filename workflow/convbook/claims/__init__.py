@@ -1,0 +1,1 @@
+"""Verdicts on the claims in config/published.yaml, a module for each stage."""
