@@ -1,0 +1,1 @@
+"""Static figures, a module for each stage."""

@@ -1,0 +1,1 @@
+"""What the Quarto sources call. It reads results and writes Markdown."""
