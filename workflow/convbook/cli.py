@@ -1,0 +1,63 @@
+"""The `convbook` command. Heavy imports wait until a subcommand needs them."""
+
+import argparse
+import csv
+import os
+import signal
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from convbook.basics import UserError
+
+
+def run(arguments: list[str]) -> None:
+    from convbook.pipeline.places import PROJECT
+
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
+    # The user's arguments come last, so theirs win; `--cores=all` cannot swallow a target.
+    os.execv(sys.executable, [*command, "--cores=all", *arguments])
+
+
+def predict(model: Path, paths: list[Path]) -> None:
+    from convbook.spreadsheet import as_path, as_text
+    from convbook.study.folder import visible_files
+
+    for path in (model, *paths):
+        if not path.exists():
+            raise UserError(f"there is no file or folder {path}")
+    files = [file for path in paths for file in (visible_files(path) if path.is_dir() else [path])]
+
+    from convbook.study.model import predict
+
+    output, labelled = csv.writer(sys.stdout, lineterminator="\n"), 0
+    for path, label, confidence in predict(model, files):
+        if isinstance(label, Exception):
+            print(f"convbook: skipped {path}: {label}", file=sys.stderr)
+            continue
+        if not labelled:
+            output.writerow(["path", "label", "confidence"])
+        output.writerow([as_path(str(path)), as_text(label), f"{confidence:.4f}"])
+        labelled += 1
+    if not labelled:
+        raise UserError("found no image to label")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="convbook", description="Rebuild two chapters on CNNs, or study your own images."
+    )
+    parser.add_argument("--version", action="version", version=f"convbook {version('convbook')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("run", help="build in the current folder; takes Snakemake's arguments")
+    labeller = commands.add_parser("predict", help="label images with a study's model, as CSV")
+    labeller.add_argument("model", metavar="MODEL_DIR", type=Path, help="a study's model/ folder")
+    labeller.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="files or folders")
+    if sys.argv[1:2] == ["run"]:
+        run(sys.argv[2:])
+    given = parser.parse_args()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends quietly
+    try:
+        predict(given.model, given.paths)
+    except (UserError, OSError) as error:
+        sys.exit(f"convbook: {error}")

@@ -1,0 +1,52 @@
+"""The one image reader: any picture that Pillow opens, as upright 8-bit RGB."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
+
+from convbook.basics import UserError
+
+MAX_PIXELS = 120_000_000  # above a phone's 108 megapixels
+
+register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size, and refuses at twice it
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+
+
+class Unreadable(Exception):
+    """The file is no image that can be used; the message says why."""
+
+
+def read_image(path: Path, background: str = "white") -> Image.Image:
+    try:
+        with Image.open(path) as stored:
+            image = _eight_bit(ImageOps.exif_transpose(stored))
+        if image.has_transparency_data:
+            behind = Image.new("RGBA", image.size, background)
+            image = Image.alpha_composite(behind, image.convert("RGBA"))
+        return image if image.mode == "RGB" else image.convert("RGB")
+    except Image.DecompressionBombError:
+        limit = f"{MAX_PIXELS // 10**6} megapixels"
+        raise UserError(f"{path} has more than {limit}; scale it down or remove it") from None
+    except UnidentifiedImageError:
+        raise Unreadable("not an image") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise Unreadable(getattr(error, "strerror", None) or str(error).strip()) from None
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Scale deep grey pixels, which Pillow's own conversion would clip to white."""
+    if not image.mode.startswith(("I", "F")):
+        return image
+    values, white = np.asarray(image), 1 if image.mode == "F" else 65535
+    if not 0 <= values.min() <= values.max() <= white:
+        raise ValueError(f"its values lie outside 0 to {white}; save it with 8 or 16 bits")
+    return Image.fromarray((values * np.float32(255 / white)).round().astype(np.uint8))
+
+
+def square(image: Image.Image, side: int) -> np.ndarray:
+    """The whole picture as (side, side, 3) bytes. Nothing is cropped away."""
+    return np.asarray(image.resize((side, side), Image.Resampling.BICUBIC, reducing_gap=3))

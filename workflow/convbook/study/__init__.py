@@ -1,0 +1,1 @@
+"""Scratch, frozen or fine-tuned, on a folder of images."""
