@@ -71,15 +71,15 @@ images:              # for `snakemake study`: a folder with one folder for each 
 study:
   backbone: mobilenetv3_large_100.ra_in1k  # a timm model; docs/own-data.md compares some
   weights:           # a local weights file for that model; empty downloads them once
-  image_size: 160    # side of the backbone's input; time grows with its square
+  image_size: 224    # side of the backbone's input; time grows with its square
   device: auto       # cpu, cuda or auto
   group_by_subfolder: false  # true keeps each subfolder (one specimen, say) in one split
   test_share: 0.2    # ignored for a folder that has its own test split
   val_share: 0.2     # likewise
   sizes: 5           # points on the learning curves, at most
   repeats: 3         # runs at each point, each with its own subset and start
-  head_penalty: 10   # L2 penalty of the new head; raise it for noisy labels
-  tuned_blocks: 3    # fine-tuning trains this many of the backbone's last blocks
+  head_penalty: 100  # L2 penalty of the new head; raise it for noisy labels
+  tuned_blocks: 2    # fine-tuning trains this many of the backbone's last blocks
   tuning_rate: 0.0003
   tuning_epochs: 5
   scratch_size: 32   # side of the scratch net's input; raise it if fine detail decides the class

@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from convbook.basics import Arrays, Outputs, Settings
 from convbook.digits.regimes import compare, new_nets
 from convbook.digits.tasks import CLASSES, shared_task, target_task
-from convbook.training.block import Block, Task
+from convbook.training.block import Block
+from convbook.training.task import Task
 
 
 def logistic(task: Task) -> list[float]:

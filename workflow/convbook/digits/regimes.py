@@ -9,8 +9,9 @@ from torch import nn
 from convbook.basics import Record, Settings
 from convbook.digits.net import HEAD, LAST_BLOCK, small_cnn
 from convbook.digits.tasks import CLASSES
-from convbook.training.block import Block, Nets, Task
+from convbook.training.block import Block, Nets
 from convbook.training.stack import Stack
+from convbook.training.task import Task
 
 
 def new_nets(block: Block, purpose: str) -> list[nn.Sequential]:

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from convbook.basics import Arrays
-from convbook.training.block import Task
 from convbook.training.draws import nested_order, stream
+from convbook.training.task import Task
 
 CLASSES = 5  # in the source task, and in the target task
 

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file, save_file
 def load(path: Path) -> Any:
     match path.suffix:
         case ".csv":
-            return pd.read_csv(path, float_precision="round_trip")
+            return pd.read_csv(path)
         case ".json":
             return json.loads(path.read_bytes())
         case ".npz":

@@ -43,12 +43,11 @@ def install() -> str:
             f"({str(error).splitlines()[0]}). Connect to the network and run again, or install "
             f"it from https://quarto.org/docs/get-started/ and put `quarto` on PATH."
         ) from None
-    return (
-        f"export CONDA_PREFIX={shlex.quote(str(prefix))}\n"
-        'export PATH="$CONDA_PREFIX/bin:$PATH"\n'
-        'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$script"; done\n'
-        'exec quarto "$@"\n'
-    )
+    # This build runs only once activated, and its activation scripts leave their paths unquoted.
+    scripts = sorted(prefix.glob("etc/conda/activate.d/*.sh"))
+    activation = "\n".join(script.read_text() for script in scripts)
+    activation = activation.replace(str(prefix), shlex.quote(str(prefix)))
+    return f'{activation}\nexec {shlex.quote(str(prefix))}/bin/quarto "$@"\n'
 
 
 def render(source: str, context: Record) -> str:

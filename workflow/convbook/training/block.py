@@ -1,34 +1,19 @@
-"""A block of seeds that train together, and the data that they train on."""
+"""A block of seeds that train together."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from convbook.basics import Record, Settings
 from convbook.training.device import choose_device
 from convbook.training.draws import Draws, seeded
 from convbook.training.stack import Stack
+from convbook.training.task import Task
 
 Nets = Sequence[nn.Sequential]
-
-
-class Task(NamedTuple):
-    """Tensors are (member, example, ...), with a single member where all share the data."""
-
-    train_x: Tensor
-    train_y: Tensor
-    test_x: Tensor
-    test_y: Tensor
-
-    def first(self, examples: int) -> "Task":
-        return self._replace(train_x=self.train_x[:, :examples], train_y=self.train_y[:, :examples])
-
-    def through(self, change: Callable[[Tensor], Tensor]) -> "Task":
-        return self._replace(train_x=change(self.train_x), test_x=change(self.test_x))
 
 
 class Block:

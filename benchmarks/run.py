@@ -1,0 +1,63 @@
+"""Time convbook and its peers, and keep the latest rows of each case in bench.csv."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from convbook.pipeline import files, settings, wiring
+
+USUAL = ("duck", "cnn", "sweep", "study", "build")
+MODULES = {
+    **dict.fromkeys(("duck", "cnn", "sweep", "gpu"), "training"),
+    **dict.fromkeys(("study", "backbones"), "studies"),
+    **dict.fromkeys(("build", "stages", "large", "own_images"), "builds"),
+}
+COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_accuracy", "peer_accuracy", "peak_mb"]
+
+
+def digits_as_files(folder: Path) -> str:
+    """Images for the study when none are named: some digits, as JPEG files of a photo's size."""
+    from PIL import Image
+    from sklearn.datasets import load_digits
+
+    for n, (pixels, label) in enumerate(
+        list(zip(*load_digits(return_X_y=True), strict=True))[:300]
+    ):
+        (folder / str(label)).mkdir(parents=True, exist_ok=True)
+        image = Image.fromarray((pixels.reshape(8, 8) * 15).astype("uint8"))
+        image.resize((320, 240)).convert("RGB").save(folder / str(label) / f"{n}.jpg")
+    return str(folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(MODULES)}")
+    parser.add_argument("--images", help="a folder of classes for the cases that need images")
+    given = parser.parse_args()
+    if unknown := set(given.cases) - set(MODULES):
+        parser.error(f"there is no case {min(unknown)}")
+    # Peers get the same single thread and allocator as our jobs. Both are read at start-up.
+    if not (fair := {**wiring.KEEP_MEMORY, "OMP_NUM_THREADS": "1"}).items() <= os.environ.items():
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | fair)
+    wiring.prepare_jobs()
+
+    config = settings.load()
+    path = Path(config["results"]) / "tables" / "bench.csv"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        config["images"] = given.images or digits_as_files(Path(scratch) / "digits")
+        for case in given.cases or USUAL:
+            module = import_module(MODULES[case])
+            rows = pd.DataFrame(getattr(module, case)(config), columns=COLUMNS)
+            print(rows.dropna(axis=1, how="all").round(3).to_string(index=False), flush=True)
+            old = [files.load(path).query("case not in @rows.case")] if path.exists() else []
+            files.store(pd.concat([*old, rows]), path)
+
+
+if __name__ == "__main__":
+    main()

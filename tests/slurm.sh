@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Starts a real one-node Slurm, runs the quick build through it, and compares its tables with a
+# local run's. Needs root, Debian's slurmctld, slurmd, munge and iproute2, and the `slurm` extra.
+# Slurm lives in private namespaces: it has only loopback, and ends with this script.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+quick=(.venv/bin/python -m snakemake --configfile config/quick.yaml)
+
+if [[ ${1:-} != --inside ]]; then
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  "${quick[@]}" --cores all --quiet --config results="$work/local"  # this fetches Quarto, too
+  unshare --net --uts --mount-proc --pid --kill-child bash tests/slurm.sh --inside "$work"
+  diff -r "$work/local/tables" "$work/slurm/tables"
+  echo "The tables from Slurm equal the local ones."
+  exit
+fi
+
+work=$2
+hostname localhost
+ip link set lo up
+# The executor plugin drops SLURM_CONF, so the config has to be in its default place.
+mkdir -p /etc/slurm /run/munge
+mount -t tmpfs -o mode=755 none /etc/slurm
+mount -t tmpfs -o mode=755 none /run/munge
+cat >/etc/slurm/slurm.conf <<CONF
+ClusterName=convbook
+SlurmctldHost=localhost(127.0.0.1)
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0
+StateSaveLocation=$work/state
+SlurmdSpoolDir=$work/spool
+SlurmctldPidFile=$work/slurmctld.pid
+SlurmdPidFile=$work/slurmd.pid
+SlurmctldLogFile=$work/slurmctld.log
+SlurmdLogFile=$work/slurmd.log
+SlurmdParameters=config_overrides
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=16000
+PartitionName=all Nodes=localhost Default=YES State=UP
+CONF
+mkdir "$work/state" "$work/spool"
+mungekey --create --keyfile "$work/munge.key"
+munged --force --key-file "$work/munge.key" --log-file "$work/munge.log" --seed-file "$work/seed"
+slurmctld
+slurmd -N localhost
+timeout 60 bash -c 'until sinfo -h -o %t | grep -qx idle; do sleep 1; done'
+
+timeout 1200 "${quick[@]}" --profile profiles/slurm --config results="$work/slurm" \
+  --slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2 \
+  --seconds-between-status-checks 2 --slurm-logdir "$work/logs"
+echo "Slurm completed $(squeue -h --states COMPLETED | wc -l) jobs."

@@ -1,0 +1,64 @@
+import pytest
+
+from convbook.basics import UserError
+from convbook.pipeline import settings
+
+
+def load(tmp_path, text):
+    (tmp_path / "mine.yaml").write_bytes(text.encode())
+    return settings.load([tmp_path / "mine.yaml"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cnn: {learning_rate: 2e-3}",
+        "cnn:\r\n  epochs: '40'\r\n",
+        "\ufeffseeds: 020",
+        "cnn:\n  # epochs: 3\n",
+        "transfer: {sizes: [448, 200, 100, 50, 20, 10]}",
+        "picture: null",
+    ],
+)
+def test_other_spellings_of_the_defaults(tmp_path, config, text):
+    assert load(tmp_path, text) == config
+
+
+def test_arguments_win_and_paths_are_taken_as_typed():
+    found = settings.load([], ["cnn={epochs: 7}", "seeds=3", "images=scans #2 {a}", "picture=007"])
+    assert (found["cnn"]["epochs"], found["cnn"]["batch_size"], found["seeds"]) == (7, 64, 3)
+    assert (found["images"], found["picture"]) == ("scans #2 {a}", "007")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("cnn: {epoch: 3}", "cnn.epoch; did you mean cnn.epochs"),
+        ("zebra: 3", "unknown setting zebra; the keys there are results"),
+        ("cnn: {epochs: yes}", "cnn.epochs cannot be 'yes': use a valid integer"),
+        ("cnn: {epochs: 2.5}", "cnn.epochs"),
+        ("cnn: {dropout: 1}", "cnn.dropout .* less than or equal to 0.95"),
+        ("cnn:\n  learning_rate: 0,002", "cnn.learning_rate"),
+        ("cnn: {learning_rate: nan}", "cnn.learning_rate"),
+        ("cnn: 3", "cnn is a section"),
+        ("transfer: {sizes: [10, 1000]}", "transfer.sizes .* 448"),
+        ("fading: {shuffled: [0,0, 0,1]}", "decimals take a point"),
+        ("seeds: 1\nseeds: 2", "mine.yaml: line 2 sets seeds a second time"),
+        ("results: 'a{b}'", "results"),
+        ("device: gpu", "'cpu', 'cuda' or 'auto'"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, text, message):
+    with pytest.raises(UserError, match=message) as error:
+        load(tmp_path, text)
+    assert "\n" not in str(error.value)
+
+
+def test_a_bad_setting_stops_the_workflow_and_keeps_the_results(project):
+    before = project.tables()
+    output = project.run("--config", "cnn={epoch: 3}", fails=True)
+    assert (
+        output.splitlines()[-1] == "convbook: unknown setting cnn.epoch; did you mean cnn.epochs?"
+    )
+    assert "Traceback" not in output
+    assert project.tables() == before
