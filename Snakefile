@@ -10,6 +10,7 @@ with wiring.refusing():
     given = workflow.config_settings
     config = settings.load(given.configfiles, given.config_args)
 wiring.prepare_jobs()
+COMMAND = wiring.invocation(given.configfiles, given.config_args)
 
 
 pathvars:

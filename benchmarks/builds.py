@@ -46,7 +46,7 @@ def measure(case: str, folder: Path, *command: str | Path, repeats: int = 1) -> 
 
 def _afterwards(size: str, folder: Path, *settings: str) -> Iterator[Record]:
     (folder / "empty").mkdir()
-    (folder / "empty" / "Snakefile").write_text("rule all:\n    input: []\n")
+    (folder / "empty" / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
     empty = measure("", folder / "empty", *SNAKEMAKE, repeats=5)["ours_s"]
     idle = measure(f"{size}: nothing to do", folder, *SNAKEMAKE, *settings, repeats=5)
     yield {**idle, "peer": "empty workflow", "peer_s": empty, "ratio": empty / idle["ours_s"]}

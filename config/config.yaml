@@ -61,6 +61,8 @@ marking:             # the three-layer net that marks the duck
   steps: 3000
   learned_share: 0.9  # "learned" means fixing this share of the errors of a constant answer
 
+bit_depth:           # bits in use in your 16-bit grey files, such as 12; empty means all 16
+
 picture:             # for `snakemake picture`: any picture file
 mask:                # optional, of the same shape: light where the net should answer 1
 own_picture:

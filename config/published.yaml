@@ -11,7 +11,11 @@ settings:
   few: {transfer.sizes: 20}
   all: {transfer.sizes: 448}
   duck:
-    {drawing.shape: [32, 32], drawing.duck_pixels: 289, duck.shades.body: 1.0, duck.shades.sky: 0.56}
+    drawing.shape: [32, 32]
+    drawing.duck_pixels: 289
+    duck.shades.body: 1.0
+    duck.shades.sky: 0.56
+    duck.shades.eye: 0.0
   goals: {kernel_learning.loss_goal: 0.001, kernel_learning.weight_goal: 0.05}
   step_0.05: {kernel_learning.step_sizes: 0.05}
   step_0.1: {kernel_learning.step_sizes: 0.1}

@@ -19,6 +19,7 @@ fi
 work=$2
 hostname localhost
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo  # with only 127.0.0.1, glibc resolves nothing for Slurm
 # The executor plugin drops SLURM_CONF, so the config has to be in its default place.
 mkdir -p /etc/slurm /run/munge
 mount -t tmpfs -o mode=755 none /etc/slurm

@@ -188,3 +188,9 @@ def test_claims_that_something_can_happen_are_inconclusive_until_it_does(results
     plant(results, *gap("fading_gaps", -1, 1))
     plant(results, "marking_runs", {}, {"hidden_gradient": 1})
     assert {verdict(results, config, judge) for judge in judges} == {Verdict.INCONCLUSIVE}
+
+
+def test_no_verdict_on_distant_targets_without_one(results, config):
+    results["fading_gaps"]["shuffled"] /= 5
+    plant(results, *gap("fading_gaps", 1, 2))
+    assert verdict(results, config, "transfer.scratch_wins_far_out") == Verdict.INCONCLUSIVE

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -123,3 +127,14 @@ def test_a_bad_drawing_is_explained(tmp_path, config, text, message):
     (tmp_path / "duck.txt").write_text(text)
     with pytest.raises(UserError, match=message):
         read_drawing(tmp_path / "duck.txt", config["duck"]["shades"])
+
+
+def test_freshly_compiled_and_cached_code_round_alike(tmp_path):
+    code = (
+        "import numpy as np; from convbook.duck import net;"
+        "picture = np.random.default_rng(0).random((32, 32));"
+        "print(net.train({'picture': picture, 'mask': picture > 0.7}, 0, 0.2, 200)['weights'][-1])"
+    )
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fresh, cached = (subprocess.check_output([sys.executable, "-c", code], env=env) for _ in "12")
+    assert fresh == cached

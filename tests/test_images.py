@@ -70,3 +70,8 @@ def test_a_picture_past_the_limit_is_refused(tmp_path):
     Image.new("1", (12_000, images.MAX_PIXELS // 12_000 + 1)).save(tmp_path / "vast.png")
     with pytest.raises(UserError, match=r"vast\.png has more than 120 megapixels"):
         read_image(tmp_path / "vast.png")
+
+
+def test_twelve_bits_in_a_sixteen_bit_file(tmp_path):
+    Image.fromarray((GREY * (4095 / 255)).round().astype(np.uint16)).save(tmp_path / "a.tif")
+    np.testing.assert_array_equal(np.asarray(read_image(tmp_path / "a.tif", 12))[..., 0], GREY)

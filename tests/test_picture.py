@@ -27,7 +27,7 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
     assert set(runs.diverged) == {True, False}
     page = visit(home / "report.html")
     text = page.inner_text("body")
-    assert f"about {name}, in grey at 48×32" in text
+    assert f"about {name}, in grey at 32 rows of 48" in text
     assert "duck" not in text.lower()
     assert page.locator(".live").count() == 3
     assert project.planned() == set()

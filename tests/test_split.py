@@ -115,3 +115,17 @@ def test_a_class_too_small_to_split():
         assign([*BASE, *(file(f"c{n}", "c") for n in range(3))])
     with pytest.raises(UserError, match="Add subfolders"):
         assign([f | {"subfolder": f["label"]} for f in BASE], GROUPED)
+
+
+def test_a_large_subfolder_does_not_starve_training():
+    sizes = {"big": 60, **dict.fromkeys("uvwxyz", 10)}
+    files = [
+        file((c, s, n), c, subfolder=c + s) for c in "ab" for s in sizes for n in range(sizes[s])
+    ]
+    assert (assign(files, GROUPED).split == "train").mean() == pytest.approx(0.6, abs=0.1)
+
+
+@pytest.mark.parametrize("names", [("seg_train", "seg_test"), ("Training Set", "dev")])
+def test_other_names_for_ready_made_splits(tmp_path, names):
+    found = listing(tmp_path, *(f"{name}/{label}/x" for name in names for label in "ab"))
+    assert {label for label, _, _ in found} == {"a", "b"}

@@ -92,3 +92,9 @@ def study_runs(frozen, fine_tuned, scratch):
 def test_the_advice_follows_validation(runs, regime, more_labels):
     found = advice.advise(runs, np.arange(1000) % 2, np.arange(1000), 0.95)
     assert (found["regime"], found["more_labels"]) == (regime, more_labels)
+
+
+def test_the_interval_of_plain_counts_is_wilsons():
+    found = advice.accuracy(np.arange(500) < 480, np.zeros(500), np.arange(500), 0.95)
+    expected = stats.binomtest(480, 500).proportion_ci(method="wilson")
+    assert (found["low"], found["high"]) == pytest.approx(expected, abs=2e-4)

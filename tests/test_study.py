@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 import torch
 from conftest import Project, checkout
+from encode_images import main as encode_images
 from PIL import Image, ImageDraw
 
 from convbook.basics import UserError
@@ -63,7 +64,8 @@ def predict(*arguments, cwd=None, env=None):
 def study(tmp_path_factory):
     project = checkout(tmp_path_factory.mktemp("study"))
     images = make_images(project.root / "my {images}")
-    (images / "NA" / "notes.txt").write_text("not a picture")
+    (images / "raw").mkdir()
+    (images / "raw" / "notes.txt").write_text("not a picture")
     Image.open(images / "NA" / "batch 1" / "30.PNG").save(images / "NA" / "copy.bmp")
     project.output = run(project)
     [project.home] = (project.results / "studies").iterdir()
@@ -73,7 +75,7 @@ def study(tmp_path_factory):
 def test_the_tables(study):
     assert "1 of 92 files could not be read" in study.output
     listed = read(study.home / "images.csv").set_index("path")
-    assert listed.note["NA/notes.txt"] == "skipped: not an image"
+    assert listed.note["raw/notes.txt"] == "skipped: not an image"
     assert listed.split["NA/copy.bmp"] == listed.split["NA/batch 1/30.PNG"]
     assert not any(text.startswith("=") for text in [*listed.index, *listed.label])
     runs = read(study.home / "runs.csv")
@@ -85,6 +87,7 @@ def test_the_tables(study):
 def test_the_page_keeps_names_as_text(study, visit):
     page = visit(study.home / "report.html", 360)
     assert page.locator("#tbl-classes td:first-child").all_inner_texts() == sorted(CLASSES)
+    assert "for want of a usable image: raw" in page.inner_text(".findings")
     assert "chance is 33.3%" in page.inner_text(".findings")
     assert "cannot be told from chance" not in page.inner_text(".findings")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -94,7 +97,7 @@ def test_predict_reproduces_the_test_predictions_offline(study, closed_port, tmp
     folder = shutil.copytree(study.home / "model", tmp_path / "model")
     env = {**closed_port, "HF_HOME": str(tmp_path)}
     done = predict(folder, ".", cwd=study.root / "my {images}", env=env)
-    assert "skipped NA/notes.txt: not an image" in done.stderr
+    assert "skipped raw/notes.txt: not an image" in done.stderr
     expected = read(study.home / "predictions.csv").set_index("path")
     found = read(io.StringIO(done.stdout)).set_index("path").loc[expected.index]
     assert list(found.label) == list(expected.predicted)
@@ -144,7 +147,7 @@ def test_format_1_still_opens(study, tmp_path):
         weights[f"classifier.{at}.weight"] = np.zeros((width, before, 3, 3), "f4")
         for name in ("weight", "bias", "running_mean", "running_var"):
             weights[f"classifier.{min(at + 2, 13)}.{name}"] = np.ones(width, "f4")
-    preprocessing = {"size": 32, "mean": [0.5] * 3, "std": [0.2] * 3}
+    preprocessing = {"size": 32, "mean": [0.5] * 3, "std": [0.2] * 3, "bit_depth": None}
     card = dict(format_version=1, regime="scratch", backbone=None, classes=["a", "b"])
     files.store({**card, "preprocessing": preprocessing}, tmp_path / "model.json")
     files.store(weights, tmp_path / "model.safetensors")
@@ -221,3 +224,13 @@ def test_trunk_then_tail_is_the_whole_backbone(name):
     torch.testing.assert_close(tail(trunk(images)), whole(images))
     assert set(trunk.parameters()).isdisjoint(tail.parameters())
     assert list(trunk.parameters()) and list(tail.parameters())
+
+
+def test_a_folder_of_twelve_bit_files_is_not_taken_for_black(study, config, tmp_path):
+    for label in "ab":
+        (tmp_path / label).mkdir()
+        Image.fromarray(np.full((9, 9), 4000, np.uint16)).save(tmp_path / label / "x.tif")
+    arrays, settings = study.home / "arrays", config["study"] | {"device": "cpu"}
+    spec = files.load(arrays / "backbone.json")
+    with pytest.raises(UserError, match="set bit_depth"):
+        encode_images(tmp_path, arrays / "backbone.safetensors", spec, settings, "none", {}, 1)

@@ -20,10 +20,10 @@ class Unreadable(Exception):
     """The file is no image that can be used; the message says why."""
 
 
-def read_image(path: Path, background: str = "white") -> Image.Image:
+def read_image(path: Path, bit_depth: int | None = None, background: str = "white") -> Image.Image:
     try:
         with Image.open(path) as stored:
-            image = _eight_bit(ImageOps.exif_transpose(stored))
+            image = _eight_bit(ImageOps.exif_transpose(stored), bit_depth or 16)
         if image.has_transparency_data:
             behind = Image.new("RGBA", image.size, background)
             image = Image.alpha_composite(behind, image.convert("RGBA"))
@@ -37,13 +37,15 @@ def read_image(path: Path, background: str = "white") -> Image.Image:
         raise Unreadable(getattr(error, "strerror", None) or str(error).strip()) from None
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _eight_bit(image: Image.Image, bit_depth: int) -> Image.Image:
     """Scale deep grey pixels, which Pillow's own conversion would clip to white."""
     if not image.mode.startswith(("I", "F")):
         return image
-    values, white = np.asarray(image), 1 if image.mode == "F" else 65535
+    values, white = np.asarray(image), 1 if image.mode == "F" else 2**bit_depth - 1
     if not 0 <= values.min() <= values.max() <= white:
-        raise ValueError(f"its values lie outside 0 to {white}; save it with 8 or 16 bits")
+        raise ValueError(
+            f"its values lie outside 0 to {white}; check bit_depth, or save it with 8 bits"
+        )
     return Image.fromarray((values * np.float32(255 / white)).round().astype(np.uint8))
 
 

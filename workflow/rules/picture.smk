@@ -26,7 +26,13 @@ else:
         pathvars:
             **THERE,
         params:
-            **script("read_picture", picture=PICTURE, mask=MASK, size=config["own_picture"]["size"]),
+            **script(
+                "read_picture",
+                picture=PICTURE,
+                mask=MASK,
+                size=config["own_picture"]["size"],
+                bit_depth=config["bit_depth"],
+            ),
         shell:
             RUN
 
@@ -80,7 +86,8 @@ else:
                 "picture_with_mask.qmd" if MASK else "picture.qmd",
                 USED | dict(marking=config["marking"] if MASK else None),
                 name=PICTURE.name,
-                command=wiring.command("picture", picture=PICTURE, mask=MASK),
+                command=COMMAND,
+                target="picture",
             ),
 
     use rule publish_report as picture_publish with:

@@ -9,7 +9,7 @@ FIGURES = products(
     *(rules.plot_kernels, rules.plot_cnn, rules.plot_transfer),
     *(rules.plot_kernel_learning, rules.plot_marking),
 )
-OWN_DATA = ("results", "picture", "mask", "own_picture", "images", "study")
+OWN_DATA = ("results", "bit_depth", "picture", "mask", "own_picture", "images", "study")
 CHAPTERS = {key: value for key, value in config.items() if key not in OWN_DATA}
 QUARTO = [] if quarto.on_path() else str(quarto.LAUNCHER)
 
@@ -51,7 +51,7 @@ rule render_report:
     log:
         "<logs>/render_report.log",
     params:
-        **wiring.page("report.qmd", CHAPTERS),
+        **wiring.page("report.qmd", CHAPTERS, command=COMMAND),
     shell:
         RUN
 

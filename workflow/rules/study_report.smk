@@ -11,7 +11,9 @@ rule assess_model:
     log:
         "<study>/logs/assess_model.log",
     params:
-        **script("assess_model", images=IMAGES, confidence=CONFIDENCE),
+        **script(
+            "assess_model", images=IMAGES, confidence=CONFIDENCE, bit_depth=config["bit_depth"]
+        ),
     shell:
         RUN
 
@@ -47,7 +49,7 @@ use rule render_report as study_render with:
             {key: config[key] for key in ("study", "statistics")},
             name=Path(IMAGES).resolve().name,
             model=f"{STUDY}/model",
-            command=wiring.command("study", images=IMAGES),
+            command=COMMAND,
         ),
 
 

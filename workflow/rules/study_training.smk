@@ -15,6 +15,7 @@ rule fetch_backbone:
             "fetch_backbone",
             name=config["study"]["backbone"],
             file=WEIGHTS,
+            bit_depth=config["bit_depth"],
             size=config["study"]["image_size"],
         ),
     shell:

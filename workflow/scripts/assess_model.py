@@ -16,19 +16,23 @@ from convbook.study.advice import accuracy
 MISTAKES_SHOWN = 15
 
 
-def thumbnail(path: Path) -> str:
+def thumbnail(path: Path, bit_depth: int | None) -> str:
     content = io.BytesIO()
-    ImageOps.pad(read_image(path), (224, 224), color="#f4f6f9").save(content, "JPEG", quality=85)
+    ImageOps.pad(read_image(path, bit_depth), (224, 224), color="#f4f6f9").save(
+        content, "JPEG", quality=85
+    )
     return data_address(content.getvalue(), "image/jpeg")
 
 
-def main(answers: Arrays, split: Arrays, images: str, confidence: float) -> Outputs:
+def main(
+    answers: Arrays, split: Arrays, images: str, confidence: float, bit_depth: int | None
+) -> Outputs:
     paths, labels, groups = (split[k][split["split"] == "test"] for k in ("path", "label", "group"))
     names, right = split["classes"], answers["predicted"] == labels
     table = pd.DataFrame({"path": list(map(as_path, paths)), "label": names[labels]})
     table = table.assign(predicted=names[answers["predicted"]], confidence=answers["confidence"])
     surest = table[~right].nlargest(MISTAKES_SHOWN, "confidence")
-    surest["thumbnail"] = [thumbnail(Path(images) / paths[n]) for n in surest.index]
+    surest["thumbnail"] = [thumbnail(Path(images) / paths[n], bit_depth) for n in surest.index]
     members = labels == np.arange(len(names))[:, None]
     outcome = {
         "classes": names,

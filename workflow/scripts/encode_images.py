@@ -51,4 +51,9 @@ def main(
         for key, entry in zip(hashes, entries, strict=True)
     ]
     store = {name: np.stack([rows[key][name] for key in places]) for name in rows[min(places)]}
+    if store["small"].max() <= 16 and not spec["bit_depth"]:
+        raise UserError(
+            f"every image in {root} is nearly black. If they are 16-bit files that use 10 or 12 "
+            f"bits, set bit_depth to that; if they are meant to be so dark, set it to 16."
+        )
     return {"files": files, "store": {**store, "recipe": np.frombuffer(recipe, np.uint8)}}

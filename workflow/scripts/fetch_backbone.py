@@ -2,13 +2,13 @@
 
 import torch
 
-from convbook.basics import Outputs, UserError
+from convbook.basics import Outputs, Record, UserError
 from convbook.study import backbone
 
 
-def main(name: str, file: str | None, size: int) -> Outputs:
+def main(name: str, file: str | None, size: int, bit_depth: int | None = None) -> Outputs:
     model = backbone.fetch(name, file).eval()
-    spec = backbone.describe(model, name, size)
+    spec: Record = backbone.describe(model, name, size) | {"bit_depth": bit_depth}
     try:
         model(torch.zeros(1, 3, spec["size"], spec["size"]))
     except (RuntimeError, AssertionError):

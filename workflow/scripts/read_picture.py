@@ -12,15 +12,15 @@ from convbook.images import Unreadable, read_image
 NARROWEST = 8
 
 
-def read(path: str, background: str) -> Image.Image:
+def read(path: str, bit_depth: int | None, background: str) -> Image.Image:
     try:
-        return read_image(Path(path), background)
+        return read_image(Path(path), bit_depth, background)
     except Unreadable as reason:
         raise UserError(f"cannot read {path}: {reason}") from None
 
 
-def main(picture: str, mask: str | None, size: int) -> Outputs:
-    image = read(picture, "white")
+def main(picture: str, mask: str | None, size: int, bit_depth: int | None = None) -> Outputs:
+    image = read(picture, bit_depth, "white")
     width, height = (round(side * size / max(image.size)) for side in image.size)
     if min(width, height) < NARROWEST:
         raise UserError(
@@ -34,7 +34,7 @@ def main(picture: str, mask: str | None, size: int) -> Outputs:
 
     scene = {"picture": scaled(np.asarray(image.convert("L"))) / 255}
     if mask:
-        marks = read(mask, "black")
+        marks = read(mask, None, "black")
         if marks.size != image.size:
             raise UserError(
                 f"the mask {mask} is {marks.width}×{marks.height} pixels, but the picture is "

@@ -17,11 +17,14 @@ def main(files: list[Record], images: str, study: Settings) -> Outputs:
     used = table[table.used].sort_values("pixels")
     folder.check_classes(images, set(used.label))
     print(f"{len(used):,} images are in use; images.csv says why any other is not")
+    dropped = sorted(set(found.label) - set(used.label) - {""})
+    for name in dropped:
+        print(f"the folder {name!r} has no usable image, so it is not a class")
     classes, labels = np.unique(used.label.to_numpy(str), return_inverse=True)
     arrays = {name: np.array(used[name].tolist()) for name in ("path", "split", "group", "row")}
-    own_val = (found.split[used.index] == "val").any()
+    facts = {"own_val": (found.split[used.index] == "val").any(), "dropped": np.array(dropped, str)}
     listing = table.assign(path=table.path.map(as_path), label=table.label.map(as_text))
     return {
-        "split": {**arrays, "label": labels, "classes": classes, "own_val": own_val},
+        "split": {**arrays, "label": labels, "classes": classes, **facts},
         "listing": listing[["path", "label", "split", "note"]],
     }

@@ -19,7 +19,9 @@ def _after(steps: float) -> str:
 
 
 def _same(measured: str, passed: object, *runs: pd.Series) -> Finding:
-    """A run that ended while still descending refutes nothing."""
+    """A run that was still descending, or one on a much brighter duck, refutes nothing."""
+    if not passed and any(run["step_size"] > run["cutoff"] for run in runs):
+        return Finding(measured, Verdict.INCONCLUSIVE, "this duck's cutoff is below the step size")
     if not passed and any(run["cut_short"] for run in runs):
         return Finding(measured, Verdict.INCONCLUSIVE, "kernel_learning.steps is too small to tell")
     return check(measured, passed, Verdict.SAME)
@@ -55,20 +57,26 @@ def settles(results: Results) -> Finding:
 
 
 def explodes(results: Results) -> Finding:
-    """The loss passes a billion within 72 steps."""
+    """The loss passes a billion within 72 steps. Inconclusive on a duck whose cutoff is above
+    the chapter's."""
     run = _run(results, 0.3)
     measured = f"at {run['step_size']:g}, a billion {_after(run['steps_to_billions'])}"
-    if pd.isna(run["steps_to_billions"]) and run["steps_run"] < 72:
+    too_short = pd.isna(run["steps_to_billions"]) and run["steps_run"] < 72
+    if too_short or run["cutoff"] > 0.25:
         return Finding(measured, Verdict.INCONCLUSIVE)
     return check(measured, run["steps_to_billions"] <= 72, Verdict.SAME)
 
 
 def cutoff(results: Results) -> Finding:
-    """The cutoff found by trial is within 1% of 2/λ, and lies between 0.2 and 0.25."""
+    """The cutoff found by trial is within 1% of 2/λ. Conditional unless it also lies between
+    0.2 and 0.25."""
     found = row(results["kernel_cutoffs"], picture="as it is")
     observed, predicted = found["observed"], found["predicted"]
-    passed = abs(observed / predicted - 1) < 0.01 and 0.2 < observed < 0.25
-    return check(f"{observed:.3f} by trial, {predicted:.3f} by theory", passed, Verdict.SAME)
+    measured = f"{observed:.3f} by trial, {predicted:.3f} by theory"
+    agrees = abs(observed / predicted - 1) < 0.01
+    if agrees and not 0.2 < observed < 0.25:
+        return Finding(measured, Verdict.CONDITIONAL, "the duck is as bright as the chapter's")
+    return check(measured, agrees, Verdict.SAME)
 
 
 def any_image(results: Results) -> Finding:

@@ -40,7 +40,10 @@ def pool_size(results: Results) -> Finding:
 def invariance(results: Results) -> Finding:
     """A one-pixel shift changes the digits' pooled edge maps less than their unpooled ones."""
     before, after = (results["probes"][key] for key in ("change_unpooled", "change_pooled"))
-    return check(f"the map changes by {before:.0%} unpooled, {after:.0%} pooled", after < before)
+    return check(
+        f"the change is {before:.0%} of the map's length unpooled, {after:.0%} pooled",
+        after < before,
+    )
 
 
 def widening(results: Results) -> float:

@@ -51,7 +51,7 @@ def gate(results: Results) -> Finding:
 
 
 def learns(results: Results) -> Finding:
-    """At the usual step size, most starts end as learned."""
+    """At the usual step size, most starts end as learned. Conditional if only at another."""
     runs = _usual(results)
     m = runs.median(numeric_only=True)
     midway = f"{whole(m['midway_right'])} ({m['midway_loss']:.3f}) after 500 steps, "
@@ -60,7 +60,12 @@ def learns(results: Results) -> Finding:
         f"(loss {m['first_loss']:.2f}) at first, {midway if pd.notna(m['midway_loss']) else ''}"
         f"{whole(m['last_right'])} after {whole(m['steps_run'])}"
     )
-    return check(measured, (runs["outcome"] == "learned").mean() > 0.5, Verdict.SAME)
+    every = results["marking_runs"]
+    mostly = (every["outcome"] == "learned").groupby(every["step_size"]).mean() > 0.5
+    if mostly.any() and not mostly[runs["step_size"].iloc[0]]:
+        good = listing(f"{step_size:g}" for step_size in mostly.index[mostly])
+        return Finding(measured, Verdict.CONDITIONAL, f"the step size is among {good}")
+    return check(measured, mostly.any(), Verdict.SAME)
 
 
 def other_starts(results: Results) -> Finding:

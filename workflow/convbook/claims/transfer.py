@@ -67,6 +67,12 @@ def _at(gap: Any) -> str:
     return f"{points(gap)} at {gap['n_train']} examples, {gap['shuffled']:.0%} shuffled"
 
 
+def _far_out(results: Results, measured: str, verdict: Verdict) -> Finding:
+    if results["fading_gaps"]["shuffled"].max() < 1:
+        return Finding(measured, Verdict.INCONCLUSIVE, "no target had all its pixels shuffled")
+    return Finding(measured, verdict)
+
+
 def _larger(first: Any, second: Any) -> Record:
     """An interval for a difference of two means that errs on the wide side."""
     return {"low": first["low"] - second["high"], "high": first["high"] - second["low"]}
@@ -75,7 +81,7 @@ def _larger(first: Any, second: Any) -> Record:
 def tuning_beats_frozen(results: Results) -> Finding:
     """At the farthest target and the largest size, the interval puts fine-tuned ahead."""
     gap = row(_gaps(results, "fine_tuned", "frozen"))
-    return Finding(f"fine-tuned − frozen: {_at(gap)}", above(gap))
+    return _far_out(results, f"fine-tuned − frozen: {_at(gap)}", above(gap))
 
 
 def tuning_needs_data(results: Results) -> Finding:
@@ -84,7 +90,7 @@ def tuning_needs_data(results: Results) -> Finding:
     gaps = _gaps(results, "fine_tuned", "frozen")
     few, many = where(gaps, shuffled=gaps["shuffled"].max()).iloc[[0, -1]].to_dict("records")
     measured = f"fine-tuned − frozen: {points(few)} at {few['n_train']}, {_at(many)}"
-    return Finding(measured, above(_larger(many, few)))
+    return _far_out(results, measured, above(_larger(many, few)))
 
 
 def fades(results: Results) -> Finding:
@@ -119,4 +125,4 @@ def scratch_wins_far_out(results: Results) -> Finding:
     far = where(gaps, shuffled=gaps["shuffled"].max()).to_dict("records")
     closest = max(far, key=lambda gap: gap["mean"])
     measured = f"the closest rival, {closest['first'].replace('_', '-')}: {_at(closest)}"
-    return Finding(measured, weakest(*map(below, far)))
+    return _far_out(results, measured, weakest(*map(below, far)))

@@ -15,8 +15,11 @@ from numba import njit
 WIDTHS = (1, 4, 4, 1)  # maps before and after each layer
 BLOWN_UP = 1e12  # a run stops at this loss, well before the numbers overflow
 
-# Sums may be reordered, but NaN and infinity keep their meaning.
-compiled: Any = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+# Sums may be reordered, but NaN and infinity keep their meaning. Without inlining, a call may
+# reach another caller's copy of a helper, and round differently once loaded from the cache.
+compiled: Any = njit(
+    cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True
+)
 
 Map: TypeAlias = np.ndarray
 Maps: TypeAlias = np.ndarray
@@ -206,8 +209,11 @@ def forward(weights: Vector, picture: Map, inside: Map, grid: Grid, relu: bool, 
 
 
 @compiled
-def turned(kernels: Maps) -> Maps:
-    return kernels[:, ::-1].copy()
+def turn(kernels: Maps, result: Maps) -> Maps:
+    for k in range(4):
+        for weight in range(9):
+            result[k, weight] = kernels[k, 8 - weight]
+    return result
 
 
 @compiled
@@ -219,18 +225,17 @@ def backward(
     A gradient travels back through a kernel by sliding that kernel turned by half a circle.
     """
     _, _, k2, _, k3, _ = layers(weights)
-    result = np.empty_like(weights)
+    result, spare = np.empty_like(weights), np.empty_like(k3)
     dk1, db1, dk2, db2, dk3, db3 = layers(result)
     g[:8].fill(0)
     db3[0] = total(g[8])
-    blame_four(g[8], maps[4:8], dk3, grid)  # with the roles swapped, these come out turned
-    for i in range(4):
-        dk3[i, :4], dk3[i, 5:] = dk3[i, :4:-1].copy(), dk3[i, 3::-1].copy()
-    slide_four(g[8], turned(k3), g[4:8], grid)
+    blame_four(g[8], maps[4:8], spare, grid)  # with the roles swapped, these come out turned
+    turn(spare, dk3)
+    slide_four(g[8], turn(k3, spare), g[4:8], grid)
     gate(g[4:8], maps[4:8], inside, relu, db2)
     for i in range(4):
         blame_four(maps[i], g[4:8], dk2[i], grid)
-        slide_four(g[4 + i], turned(k2[:, i]), g[:4], grid)
+        slide_four(g[4 + i], turn(k2[:, i], spare), g[:4], grid)
     gate(g[:4], maps[:4], inside, relu, db1)
     blame_four(picture, g[:4], dk1, grid)
     return result

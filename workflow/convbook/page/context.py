@@ -24,8 +24,8 @@ class Page:
 
     def rebuild(self, stage: str, *ideas: str) -> None:
         """Name the command behind a section, and settings to try."""
-        command = self.given.get("command", f"snakemake {stage} --cores 4")
-        option = "" if "--config" in command else "--config "
+        command = f" {self.given.get('target', stage)} ".join(self.given["command"])
+        option = "" if "--config " in command else "--config "
         tries = " or ".join(f"<code>{text(option + shlex.quote(i))}</code>" for i in ideas)
         html(
             f'<p class="rebuild"><b>Rebuild</b> <code>{text(command)}</code>'

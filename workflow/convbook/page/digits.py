@@ -105,6 +105,25 @@ def crossings(page: Page) -> str:
     return "\n".join(lines)
 
 
+def repairs(page: Page) -> str:
+    """What longer training and balanced classes each do alone."""
+    curve = page.results["transfer_curve"]
+    size = curve["n_train"].iloc[0]
+    stop = row(page.results["transfer_summary"], protocol="chapter", n_train=size)["steps"]
+    steps = page.settings["transfer"]["steps"]
+
+    def scores(subsets: str, steps: int) -> str:
+        at = where(curve, subsets=subsets, steps=steps)
+        return " and ".join(f"{row(at, regime=r)['mean']:.1%}" for r in ("scratch", "frozen"))
+
+    return (
+        f"On {size} examples and the chapter’s way, scratch and frozen score "
+        f"{scores('unbalanced', stop)}. Change only the clock, to {count(steps, 'step')}, and they "
+        f"score {scores('unbalanced', steps)}. Only balance the classes, and they score "
+        f"{scores('balanced', stop)}."
+    )
+
+
 def controls(page: Page) -> str:
     gaps = where(page.results["transfer_gaps"], protocol="steps")
     questions = {
@@ -122,8 +141,8 @@ def fading_found(page: Page) -> str:
     gaps = where(page.results["fading_gaps"], first="frozen", second="scratch")
     near, far = where(gaps, n_train=gaps["n_train"].min()).iloc[[0, -1]].to_dict("records")
     return (
-        f"At {near['n_train']} examples, a backbone that has seen the target’s own classes changes "
-        f"accuracy by {points(near)} with {near['shuffled']:.0%} of the target’s pixels shuffled, "
+        f"At {near['n_train']} examples, a backbone that has seen the target’s own classes leads "
+        f"scratch by {points(near)} with {near['shuffled']:.0%} of the target’s pixels shuffled, "
         f"and by {points(far)} with {far['shuffled']:.0%}."
     )
 

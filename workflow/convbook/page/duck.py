@@ -30,13 +30,15 @@ def kernel_runs(page: Page) -> None:
     shown = pd.DataFrame({"step size": runs["step_size"].map("{:g}".format)})
     shown["× cutoff"] = (runs["step_size"] / runs["cutoff"]).map("{:.2f}".format)
     for goal in ("loss", "weights"):
-        shown[f"steps to {goal}"] = [whole(steps, "–") for steps in runs[f"steps_to_{goal}"]]
-        shown[f"predicted, {goal}"] = [whole(n, "–") for n in runs[f"predicted_steps_to_{goal}"]]
+        counts = runs[[f"steps_to_{goal}", f"predicted_steps_to_{goal}"]].map(whole, missing="–")
+        shown[f"steps to {goal}"] = [
+            f"{seen} [({theory})]{{.range}}" for seen, theory in counts.values
+        ]
     shown["end"] = runs["diverged"].map({True: "diverges", False: "descends"})
     caption = (
         f"Steps until the loss is under {goals['loss_goal']:g}, and until every weight is within "
-        f"{goals['weight_goal']:g} of the edge kernel’s. A dash is a goal not met in "
-        f"{goals['steps']:,} steps."
+        f"{goals['weight_goal']:g} of the edge kernel’s; predictions are in brackets. A dash "
+        f"is a goal not met in {goals['steps']:,} steps."
     )
     table("kernel-runs", caption, shown, runs)
 
@@ -68,7 +70,8 @@ def against_one_kernel(page: Page) -> str:
         f"right. {possible} choice of nine weights and a bias gets them all, as a linear programme "
         f"shows. Of the {len(runs)} three-layer nets trained at step size "
         f"{runs['step_size'].iloc[0]:g}, {(runs['last_loss'] < loss).sum()} end with a lower loss "
-        f"than that kernel, {(runs['last_right'] > right).sum()} with more pixels right, and "
+        f"(their median is {runs['last_loss'].median():.2g}), "
+        f"{(runs['last_right'] > right).sum()} with more pixels right, and "
         f"{(runs['last_right'] == mask.size).sum()} with every pixel right."
     )
 

@@ -27,7 +27,7 @@ def _chip(verdict: str, count: str = "") -> str:
 
 
 def _condition(row: pd.Series) -> str:
-    lead = "Only if: " if row.verdict == Verdict.CONDITIONAL else ""
+    lead = "Only if " if row.verdict == Verdict.CONDITIONAL else "Because "
     return f" <em>{lead}{text(row.condition)}.</em>" if row.condition else ""
 
 

@@ -6,9 +6,10 @@ from convbook.page.context import Page
 from convbook.page.markup import html, percent_range, table, text
 from convbook.palette import REGIMES
 from convbook.spreadsheet import as_text
-from convbook.tables import count, points, where
+from convbook.tables import count, listing, points, where
 from convbook.training.statistics import sign
 
+FEW = 20
 LISTED = 200  # files; images.csv has them all
 ACTIONS = {
     "scratch": "Train from scratch",
@@ -33,7 +34,7 @@ def advice(page: Page) -> str:
         headline = f"**{ACTIONS[found['regime']]}.** With {found['n_train']:,} training images it"
     else:
         headline = (
-            "**No regime is clearly better than chance.** Check the labels, or add images. "
+            "**No regime is clearly better than chance.** Check the labels, or add data. "
             f"For what that is worth, {REGIMES[found['regime']][0]}"
         )
     answer = {
@@ -46,13 +47,22 @@ def advice(page: Page) -> str:
         f"Doubling them from {found['gain_from']:,} gave {points(found['gain'])}."
     )
     verdict = "" if test["low"] > chance else " That cannot be told from chance."
+    warnings = ""
+    if found["independent"] < FEW:
+        warnings += (
+            f"\n- **The evidence is thin.** Validation rests on {found['independent']} independent "
+            "images or subfolders, too few to tell much apart."
+        )
+    if len(dropped := page.results["split"]["dropped"]):
+        names = text(listing(dropped))
+        warnings += f"\n- **Not among the classes**, for want of a usable image: {names}."
     return (
         f"- {headline} scored best on validation, at {_percent(found['validation'])}. "
         f"{' '.join(leads)}\n"
         f"- **{answer}** {gain or ''}\n"
         f"- **The exported model scores {_percent(test)}** on "
         f"{count(len(outcome['labels']), 'test image')} that played no part in any choice, where "
-        f"chance is {chance:.1%}.{verdict}"
+        f"chance is {chance:.1%}.{verdict}{warnings}"
     )
 
 

@@ -146,6 +146,7 @@ class Config(Section):
     duck: Duck
     kernel_learning: KernelLearning
     marking: Marking
+    bit_depth: Annotated[Annotated[int, Field(ge=8, le=16)] | None, BeforeValidator(_blank_is_none)]
     picture: OptionalPath
     mask: OptionalPath
     own_picture: OwnPicture

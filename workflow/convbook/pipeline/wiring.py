@@ -110,10 +110,12 @@ def needs(target: str, option: str) -> Callable:
     return refuse
 
 
-def command(target: str, **paths: Path | str | None) -> str:
-    """The command that a page names for rebuilding itself."""
-    given = [f"{key}={path}" for key, path in paths.items() if path]
-    return shlex.join(["snakemake", target, "--cores", "4", "--config", *given])
+def invocation(files: Sequence[Path], arguments: Sequence[str]) -> list[str]:
+    """The words before and after the target in a command that repeats this run."""
+    options = ["--cores", "4"]
+    options += ["--configfile", *map(os.path.relpath, files)] if files else []
+    options += ["--config", *arguments] if arguments else []
+    return ["snakemake" if PROJECT.samefile(".") else "convbook run", shlex.join(options)]
 
 
 @contextmanager

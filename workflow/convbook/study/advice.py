@@ -16,26 +16,40 @@ def class_weights(labels: np.ndarray) -> np.ndarray:
     return 1 / counts[classes] / len(counts)
 
 
-def estimate(values: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: float) -> Record:
-    """The balanced mean of (repeat, image) values, with an interval over images and repeats.
+def _spread(
+    values: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: float
+) -> tuple[float, float, float, float]:
+    """Of (repeat, image) values: the balanced mean, its variance over images and repeats, the
+    number of equal draws that the images are worth, and the interval's multiplier.
 
-    The images of a group count as one draw. The interval is never narrower than a perfect score
-    deserves, which is about three errors' worth.
+    The images of a group count as one draw.
     """
     weights, group = class_weights(labels), np.unique(groups, return_inverse=True)[1]
-    by_repeat, count = values @ weights, group.max() + 1
-    mean = by_repeat.mean()
-    pulls = np.bincount(group, weights * (values.mean(0) - mean))
-    variance = (pulls**2).sum() * count / max(count - 1, 1)
+    by_repeat, freedom = values @ weights, max(group.max(), 1)
+    pulls = np.bincount(group, weights * (values.mean(0) - by_repeat.mean()))
+    variance = (pulls**2).sum() * (freedom + 1) / freedom
     variance += by_repeat.var(ddof=1) / len(values) if len(values) > 1 else 0
-    floor = 1.5 * (np.bincount(group, weights) ** 2).sum()
-    half = stdtrit(max(count - 1, 1), (1 + level) / 2) * np.sqrt(variance + floor**2)
-    return {"mean": mean, "low": mean - half, "high": mean + half}
+    draws = 1 / (np.bincount(group, weights) ** 2).sum()
+    return by_repeat.mean(), variance, draws, stdtrit(freedom, (1 + level) / 2)
+
+
+def difference(gaps: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: float) -> Record:
+    """Two models that agree on n images may still differ on about 3 in n: hence the floor."""
+    mean, variance, draws, t = _spread(gaps, labels, groups, level)
+    half = t * np.sqrt(variance + (1.5 / draws) ** 2)
+    return {"mean": mean, "low": max(mean - half, -1), "high": min(mean + half, 1)}
 
 
 def accuracy(right: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: float) -> Record:
-    found = estimate(np.atleast_2d(right).astype(float), labels, groups, level)
-    return {name: float(np.clip(value, 0, 1)) for name, value in found.items()}
+    """Wilson's interval, which stays honest near 100%, at the number of draws that fits."""
+    mean, variance, draws, t = _spread(np.atleast_2d(right).astype(float), labels, groups, level)
+    mean = float(np.clip(mean, 0, 1))
+    if variance > 1e-12:
+        draws = min(draws, mean * (1 - mean) / variance)
+    pull = t**2 / draws
+    half = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
+    low, high = (mean + pull / 2 + np.array([-half, half])) / (1 + pull)
+    return {"mean": mean, "low": low, "high": high}
 
 
 def join(repeats: list[Arrays]) -> Arrays:
@@ -57,7 +71,7 @@ def best_regime(runs: Arrays, labels: np.ndarray) -> str:
 
 def advise(runs: Arrays, labels: np.ndarray, groups: np.ndarray, level: float) -> Record:
     def lead(first: tuple[str, int], second: tuple[str, int]) -> Record:
-        return estimate(right_at(runs, *first) - right_at(runs, *second), labels, groups, level)
+        return difference(right_at(runs, *first) - right_at(runs, *second), labels, groups, level)
 
     *smaller, full = np.unique(runs["n_train"]).tolist()
     best = best_regime(runs, labels)
@@ -71,6 +85,7 @@ def advise(runs: Arrays, labels: np.ndarray, groups: np.ndarray, level: float) -
     return {
         "regime": best,
         "n_train": full,
+        "independent": len(set(groups)),
         "validation": accuracy(right_at(runs, best, full), labels, groups, level),
         "leads": {other: lead((best, full), (other, full)) for other in BY_COST if other != best},
         "more_labels": more_labels,

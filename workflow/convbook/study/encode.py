@@ -35,7 +35,7 @@ class Encoder:
         pixels, reasons = np.zeros((BATCH, 32), np.uint8), [""] * len(paths)
         for n, path in enumerate(paths):
             try:
-                image = read_image(path)
+                image = read_image(path, self.spec["bit_depth"])
             except Unreadable as reason:
                 reasons[n] = f"skipped: {reason}"
                 continue

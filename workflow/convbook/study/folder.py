@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +13,7 @@ from convbook.basics import UserError
 MAX_FILES, MAX_CLASSES = 100_000, 1000
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["val", "valid", "validation"], "val"),
+    **dict.fromkeys(["val", "valid", "validation", "dev", "eval"], "val"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
 
@@ -59,23 +60,28 @@ def list_images(root: Path) -> list[Entry]:
     entries = []
     for path in paths:
         folders = [printable(name) for name in path.parts[:-1]]
-        split = SPLITS[folders.pop(0).lower()] if split_up and folders else ""
+        split = _split_named(folders.pop(0)) if split_up and folders else ""
         label, subfolder, *_ = [*folders, "", ""]
         entries.append(Entry(path.as_posix(), label, subfolder, split))
     check_classes(root, {entry.label for entry in entries} - {""})
     return entries
 
 
+def _split_named(name: str) -> str:
+    """The split that a name like "Train", "seg_test" or "val2017" stands for, if any."""
+    return next((SPLITS[w] for w in re.findall("[a-z]+", name.lower()) if w in SPLITS), "")
+
+
 def _comes_split(root: Path, folders: set[str]) -> bool:
     """A lone "train" among other classes is a railway train."""
-    splits = {SPLITS.get(name.lower()) for name in folders} - {None}
-    others = sorted(name for name in folders if name.lower() not in SPLITS)
-    if others and len(splits) > 1:
+    splits = set(map(_split_named, folders))
+    others = sorted(name for name in folders if not _split_named(name))
+    if others and len({SPLITS.get(name.lower()) for name in folders} - {None}) > 1:
         raise UserError(
             f"{root} holds both ready-made splits and the folder {others[0]!r}, so it is unclear "
             f"which are classes; move that folder out"
         )
-    return bool(splits) and not others
+    return "train" in splits and not others and (len(splits) > 1 or len(folders) == 1)
 
 
 def check_classes(root: Path | str, classes: set[str]) -> None:

@@ -27,7 +27,7 @@ def describe(regime: str, classes: list[str], spec: Record) -> Record:
         "regime": regime,
         "backbone": spec.get("backbone"),
         "classes": classes,
-        "preprocessing": {key: spec[key] for key in ("size", "mean", "std")},
+        "preprocessing": {key: spec[key] for key in ("size", "mean", "std", "bit_depth")},
     }
 
 
@@ -69,7 +69,7 @@ def predict(folder: Path, paths: list[Path]) -> Iterator[tuple[Path, str | Excep
         pixels, faults = np.zeros((len(batch), spec["size"], spec["size"], 3), np.uint8), {}
         for n, path in enumerate(batch):
             try:
-                pixels[n] = square(read_image(path), spec["size"])
+                pixels[n] = square(read_image(path, spec["bit_depth"]), spec["size"])
             except (Unreadable, UserError) as fault:
                 faults[n] = fault
         scores = net(normalise(torch.from_numpy(pixels).to(device), spec))

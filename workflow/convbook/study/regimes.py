@@ -111,7 +111,7 @@ class Trainer:
         order = shuffled(len(rows), steps, seed)
         batches = ((forward(augment(pixels[b], self.study["mirror"])), b) for b in order)
         descend(net, batches, labels.to(self.device), steps, SCRATCH_RATE)
-        spec["size"] = pixels.shape[1]
+        spec |= {"size": pixels.shape[1], "bit_depth": self.spec["bit_depth"]}
         return Fitted(self._scorer(forward, "small"), net.eval(), {}, spec, steps)
 
     def _scorer(self, net: Callable[[Tensor], Tensor], table: str) -> Callable[[Tensor], Tensor]:

@@ -1,5 +1,7 @@
 """Split images into train, val and test, so that no picture or group is on two sides."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
@@ -64,15 +66,28 @@ def _deal(used: pd.DataFrame, settings: Settings) -> pd.Series:
     for split in ("test", "val"):
         if (used.split == split).any():
             continue
-        room = (totals * settings[f"{split}_share"]).round().clip(lower=1).to_dict()
-        taken, free = set(), pool[splits[pool.index] == "train"]
-        for group, labels in free.groupby("group")["label"].agg(list).items():
-            if any(room[label] > 0 for label in labels):
-                taken.add(group)
-                for label in labels:
-                    room[label] -= 1
-        splits[used.group.isin(taken)] = split
+        quotas = (totals * settings[f"{split}_share"]).round().clip(lower=1).to_dict()
+        splits[used.group.isin(_fill(pool[splits[pool.index] == "train"], quotas))] = split
     return splits
+
+
+def _fill(free: pd.DataFrame, room: dict[str, float]) -> set[int]:
+    """Take each group that brings the classes nearer their quotas, and one at least of each."""
+    groups = free.groupby("group").agg(labels=("label", list), first=("pixels", "first"))
+    # A large group's first hash is small; the end of that hash is still random.
+    order = groups.sort_values("first", key=lambda hashes: hashes.str[32:]).labels
+    taken, missing = set(), set(room)
+    for group, labels in order.items():
+        counts = Counter(labels).items()
+        if sum(abs(room[label] - n) - abs(room[label]) for label, n in counts) < 0:
+            taken.add(group)
+            missing -= set(labels)
+            room.update({label: room[label] - n for label, n in counts})
+    for group, labels in sorted(order.items(), key=lambda item: len(item[1])):
+        if missing & set(labels):
+            taken.add(group)
+            missing -= set(labels)
+    return taken
 
 
 def _check_sizes(used: pd.DataFrame, by_subfolder: bool) -> None:
