@@ -23,7 +23,7 @@ class Stack:
 
     def __init__(self, nets: Sequence[nn.Sequential], device: torch.device) -> None:
         self.members, self.device = len(nets), device
-        self.layers = _pool_before_relu(list(nets[0]))
+        self.layers = _relu_last(list(nets[0]))
         self.parameters: dict[nn.Module, list[Tensor]] = {}
         for copies in zip(*nets, strict=True):
             if isinstance(copies[0], nn.Conv2d | nn.Linear):
@@ -77,7 +77,7 @@ class Stack:
 
     def _forward(self, x: Tensor, layers: list[nn.Module], draws: Draws | None = None) -> Tensor:
         members, examples = x.shape[:2]
-        # Maps are (member × example, channel, ...) until a convolution needs them grouped as
+        # Maps are (member × example, channel, ...) through the first pooling, then grouped as
         # (example, member × channel, ...). Channels stay last in memory throughout.
         grouped = False
         x = x.flatten(0, 1) if x.ndim == 5 else x
@@ -88,34 +88,35 @@ class Stack:
             return maps.unflatten(0, (members, examples))
 
         for layer in layers:
+            if isinstance(layer, nn.ReLU | nn.Conv2d) and x.ndim == 4 and not grouped:
+                x = x.permute(0, 2, 3, 1).unflatten(0, (members, examples))
+                x = x.movedim(0, 3).flatten(3).permute(0, 3, 1, 2)
+                grouped = True
             match layer:
                 case nn.Conv2d(groups=1, padding_mode="zeros"):
-                    if not grouped:
-                        x = by_member(x).permute(1, 3, 4, 0, 2).flatten(3).permute(0, 3, 1, 2)
                     weight, bias = (p.flatten(0, 1) for p in self.parameters[layer])
                     stride, padding, dilation = layer.stride, layer.padding, layer.dilation
                     x = functional.conv2d(x, weight, bias, stride, padding, dilation, members)
-                    grouped = True
                 case nn.MaxPool2d() | nn.ReLU():
                     x = layer(x)
                 case nn.Flatten():
-                    x = by_member(x).flatten(2)
+                    x = by_member(x).contiguous().flatten(2)
                 case nn.Dropout() if x.ndim == 3:
                     if draws:
                         keep = draws.keep(examples, x.shape[2], layer.p).to(self.device)
                         x = x * keep.to(x.dtype).mul_(1 / (1 - layer.p))
                 case nn.Linear():
                     weight, bias = self.parameters[layer]
-                    x = torch.baddbmm(bias[..., None], weight, x.mT).mT
+                    x = torch.baddbmm(bias[:, None], x, weight.mT)
                 case _:
                     raise TypeError(f"the stacked trainer has no form of {layer}")
         return by_member(x) if x.ndim == 4 else x
 
 
-def _pool_before_relu(layers: list[nn.Module]) -> list[nn.Module]:
-    """The two commute, and in this order ReLU sees a quarter of the values."""
+def _relu_last(layers: list[nn.Module]) -> list[nn.Module]:
+    """ReLU commutes with pooling and flattening. After them it sees fewer values, in order."""
     for n in range(len(layers) - 1):
-        if isinstance(layers[n], nn.ReLU) and isinstance(layers[n + 1], nn.MaxPool2d):
+        if isinstance(layers[n], nn.ReLU) and isinstance(layers[n + 1], nn.MaxPool2d | nn.Flatten):
             layers[n], layers[n + 1] = layers[n + 1], layers[n]
     return layers
 
