@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from convbook.basics import Record
 from convbook.pipeline import files, settings, wiring
 
 USUAL = ("duck", "cnn", "sweep", "study", "build")
@@ -34,6 +35,14 @@ def digits_as_files(folder: Path) -> str:
     return str(folder)
 
 
+def keep(row: Record, path: Path) -> None:
+    """Show a row, and put it in the table in place of the last one of its case and peer."""
+    print(*(f"{k}: {v:.4g}" if isinstance(v, float) else v for k, v in row.items()), sep=" | ")
+    rows = [*(files.load(path).to_dict("records") if path.exists() else []), row]
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    files.store(table.drop_duplicates(["case", "peer"], keep="last"), path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(MODULES)}")
@@ -52,11 +61,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         config["images"] = given.images or digits_as_files(Path(scratch) / "digits")
         for case in given.cases or USUAL:
-            module = import_module(MODULES[case])
-            rows = pd.DataFrame(getattr(module, case)(config), columns=COLUMNS)
-            print(rows.dropna(axis=1, how="all").round(3).to_string(index=False), flush=True)
-            old = [files.load(path).query("case not in @rows.case")] if path.exists() else []
-            files.store(pd.concat([*old, rows]), path)
+            for row in getattr(import_module(MODULES[case]), case)(config):
+                keep(row, path)
 
 
 if __name__ == "__main__":

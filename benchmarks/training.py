@@ -10,8 +10,8 @@ from timing import line, script, timed
 
 from convbook.basics import Record, Settings
 from convbook.digits.net import small_cnn
-from convbook.digits.regimes import compare, new_nets
-from convbook.digits.tasks import CLASSES, shared_task, target_task
+from convbook.digits.regimes import compare, new_nets, trained_sources
+from convbook.digits.tasks import shared_task, target_task
 from convbook.duck import net
 from convbook.duck.drawing import read_drawing
 from convbook.pipeline.places import PROJECT
@@ -73,11 +73,7 @@ def sweep(config: Settings) -> Iterator[Record]:
 
     def run(kind: type[Block], regimes: Callable) -> float:
         block = kind(0, config["seeds_per_job"], config["cnn"], "cpu")
-        sources, source_task = (
-            new_nets(block, "source"),
-            shared_task(digits, "source", "source", CLASSES),
-        )
-        block.train(sources, source_task, [block.steps_in_epochs(len(digits["source"]))], "source")
+        sources = trained_sources(block, digits)
         backbones = {"frozen": sources, "random_frozen": new_nets(block, "target")}
         stops = {n: {block.steps_in_epochs(n), transfer["steps"]} for n in transfer["sizes"]}
         rows = regimes(block, backbones, target_task(digits, block.seeds), stops, transfer)

@@ -2,30 +2,19 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 
 from convbook.basics import Arrays, Outputs, Settings
-from convbook.digits.regimes import compare, new_nets
-from convbook.digits.tasks import CLASSES, shared_task, target_task
+from convbook.digits.logistic import logistic
+from convbook.digits.regimes import compare, new_nets, trained_sources
+from convbook.digits.tasks import target_task
 from convbook.training.block import Block
-from convbook.training.task import Task
-
-
-def logistic(task: Task) -> list[float]:
-    test = task.test_x[0].flatten(1).numpy(), task.test_y[0].numpy()
-    subsets = zip(task.train_x.flatten(2).numpy(), task.train_y.numpy(), strict=True)
-    return [LogisticRegression(max_iter=1000).fit(*subset).score(*test) for subset in subsets]
 
 
 def main(
     digits: Arrays, block: str, size: int, cnn: Settings, transfer: Settings, device: str
 ) -> Outputs:
     seeds = Block(int(block), size, cnn, device)
-    sources, source_task = (
-        new_nets(seeds, "source"),
-        shared_task(digits, "source", "source", CLASSES),
-    )
-    seeds.train(sources, source_task, [seeds.steps_in_epochs(len(digits["source"]))], "source")
+    sources = trained_sources(seeds, digits)
 
     # A protocol is a moment at which to stop, so one run serves both.
     sizes = transfer["sizes"]

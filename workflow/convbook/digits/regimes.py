@@ -6,9 +6,9 @@ from copy import deepcopy
 import numpy as np
 from torch import nn
 
-from convbook.basics import Record, Settings
+from convbook.basics import Arrays, Record, Settings
 from convbook.digits.net import HEAD, LAST_BLOCK, small_cnn
-from convbook.digits.tasks import CLASSES
+from convbook.digits.tasks import CLASSES, shared_task
 from convbook.training.block import Block, Nets
 from convbook.training.stack import Stack
 from convbook.training.task import Task
@@ -16,6 +16,13 @@ from convbook.training.task import Task
 
 def new_nets(block: Block, purpose: str) -> list[nn.Sequential]:
     return block.new(lambda: small_cnn(block.cnn, CLASSES), purpose)
+
+
+def trained_sources(block: Block, digits: Arrays) -> Nets:
+    """Each seed's net for the digits 0 to 4."""
+    nets, task = new_nets(block, "source"), shared_task(digits, "source", "source", CLASSES)
+    block.train(nets, task, [block.steps_in_epochs(len(digits["source"]))], "source")
+    return nets
 
 
 def cut(nets: Nets, start: int | None, stop: int | None) -> list[nn.Sequential]:

@@ -53,8 +53,8 @@ class Stack:
         table = _cut(inputs, first) if isinstance(first, nn.Conv2d) else inputs.flatten(0, 1)
         offsets = torch.arange(len(inputs), device=self.device)[:, None] * examples
         labels = labels.to(self.device).expand(self.members, -1)
-        optimisers = [_Adam(*pair) for pair in zip(self.parameters.values(), rates, strict=True)]
         weights = [tensor for pair in self.parameters.values() for tensor in pair]
+        optimiser = _Adam(weights, [rate for rate in rates for _ in ("weight", "bias")])
         for batch in draws.batches(examples, batch_size):
             batch = batch.to(self.device)
             x = table.index_select(0, (batch + offsets).flatten()).unflatten(0, batch.shape)
@@ -65,14 +65,13 @@ class Stack:
             # Summed over members, so that each gets the gradient of its own mean loss.
             losses = functional.cross_entropy(scores.mT, labels.gather(1, batch), reduction="sum")
             gradients = torch.autograd.grad(losses / batch.shape[1], weights)
-            for n, optimiser in enumerate(optimisers):
-                optimiser.step(gradients[2 * n : 2 * n + 2])
+            optimiser.step(gradients)
             yield
 
     def _multiply(self, patches: Tensor, layer: nn.Conv2d) -> Tensor:
         weight, bias = self.parameters[layer]
-        matrix = torch.cat([weight.flatten(2), bias[..., None]], 2)
-        maps = patches.flatten(1, 3) @ matrix.mT
+        matrix = torch.cat([weight.flatten(2).mT, bias[:, None]], 1)
+        maps = torch.bmm(patches.flatten(1, 3), matrix)
         return maps.view(*patches.shape[:4], -1).permute(0, 1, 4, 2, 3)
 
     def _forward(self, x: Tensor, layers: list[nn.Module], draws: Draws | None = None) -> Tensor:
@@ -135,14 +134,18 @@ def _cut(inputs: Tensor, layer: Any) -> Tensor:
 class _Adam:
     """torch's fused Adam without its optimiser class, whose first use imports for two seconds."""
 
-    def __init__(self, weights: list[Tensor], rate: float) -> None:
-        self.weights, self.rate = [weight.detach() for weight in weights], rate
-        self.means, self.squares = ([torch.zeros_like(w) for w in weights] for _ in range(2))
-        self.counts = [torch.zeros((), device=weight.device) for weight in weights]
+    def __init__(self, weights: list[Tensor], rates: list[float]) -> None:
+        self.groups: dict[float, list[tuple]] = {}
+        for n, (weight, rate) in enumerate(zip(weights, rates, strict=True)):
+            mean, square = torch.zeros_like(weight), torch.zeros_like(weight)
+            state = (n, weight.detach(), mean, square, torch.zeros((), device=weight.device))
+            self.groups.setdefault(rate, []).append(state)
 
     def step(self, gradients: Sequence[Tensor]) -> None:
-        adam(
-            self.weights, [g.contiguous() for g in gradients], self.means, self.squares, [],
-            self.counts, fused=True, lr=self.rate, beta1=0.9, beta2=0.999, eps=1e-8,
-            weight_decay=0, amsgrad=False, maximize=False,
-        )  # fmt: skip
+        for rate, group in self.groups.items():
+            places, weights, means, squares, counts = map(list, zip(*group, strict=True))
+            adam(
+                weights, [gradients[n].contiguous() for n in places], means, squares, [], counts,
+                fused=True, lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0,
+                amsgrad=False, maximize=False,
+            )  # fmt: skip
