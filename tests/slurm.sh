@@ -4,12 +4,12 @@
 # Slurm lives in private namespaces: it has only loopback, and ends with this script.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-quick=(.venv/bin/python -m snakemake --configfile config/quick.yaml)
+quick=(-m snakemake --configfile config/quick.yaml)
 
 if [[ ${1:-} != --inside ]]; then
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
-  "${quick[@]}" --cores all --quiet --config results="$work/local"  # this fetches Quarto, too
+  .venv/bin/python "${quick[@]}" --cores all --quiet --config results="$work/local"  # this fetches Quarto, too
   unshare --net --uts --mount-proc --pid --kill-child bash tests/slurm.sh --inside "$work"
   diff -r "$work/local/tables" "$work/slurm/tables"
   echo "The tables from Slurm equal the local ones."
@@ -49,7 +49,10 @@ slurmctld
 slurmd -N localhost
 timeout 60 bash -c 'until sinfo -h -o %t | grep -qx idle; do sleep 1; done'
 
-timeout 1200 "${quick[@]}" --profile profiles/slurm --config results="$work/slurm" \
+# Snakemake does not quote its interpreter in a job's command, so that path must have no space.
+ln -s "$PWD/.venv" "$work/venv"
+timeout 1200 "$work/venv/bin/python" "${quick[@]}" \
+  --profile profiles/slurm --config results="$work/slurm" \
   --slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2 \
   --seconds-between-status-checks 2 --slurm-logdir "$work/logs"
 echo "Slurm completed $(squeue -h --states COMPLETED | wc -l) jobs."

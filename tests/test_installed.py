@@ -35,6 +35,9 @@ def test_the_wheel_builds_the_report_in_the_current_folder(built, tmp_path):
     assert run(convbook, "--version").startswith("convbook 0.")
     assert "predict" in run(convbook, "--help")
     assert "draw_duck" in run(convbook, "run", "data", "-n", cwd=work)
+    assert "mem_mb=1500" in run(
+        convbook, "run", "data", "-n", "--profile", "profiles/slurm", cwd=work
+    )
     run(convbook, "run", "--configfile", "mine.yaml", "--config", "results=out", cwd=work)
     assert (work / "out" / "report.html").stat().st_size > 1e6
     assert {p.name: p.read_bytes() for p in Path(work, "out/tables").iterdir()} == built.tables()

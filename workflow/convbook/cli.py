@@ -10,11 +10,15 @@ from pathlib import Path
 
 from convbook.basics import UserError
 
+SLURM = "profiles/slurm"
+
 
 def run(arguments: list[str]) -> None:
     from convbook.pipeline.places import PROJECT
 
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
+    if not Path(SLURM).exists():  # the profile that came with the installation
+        arguments = [str(PROJECT / SLURM) if word == SLURM else word for word in arguments]
     # The user's arguments come last, so theirs win; `--cores=all` cannot swallow a target.
     os.execv(sys.executable, [*command, "--cores=all", *arguments])
 
