@@ -3,20 +3,22 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir) / "workflow"))
 
-from convbook.pipeline import settings, wiring
-from convbook.pipeline.wiring import RUN, figures, products, script
+from convbook.pipeline.steps import Each, Earlier, shelf
+from convbook.pipeline.userfiles import user_file
+from convbook.pipeline.wiring import DONE, LOG, RUN, WHY, Pipeline, figures, gpu
 
-with wiring.refusing():
-    given = workflow.config_settings
-    config = settings.load(given.configfiles, given.config_args)
-wiring.prepare_jobs()
-COMMAND = wiring.invocation(given.configfiles, given.config_args)
+pipeline = Pipeline(workflow)
+settings = pipeline.settings
+script = pipeline.script
+made_by = pipeline.made_by
+targets = pipeline.targets
 
 
+# A job writes into the store, under the digest of its recipe. Its outputs get the same paths in
+# the results folder, as copies. docs/stages.md says more.
 pathvars:
-    results=config["results"],
-    tables="<results>/tables",
-    logs="<results>/logs",
+    stored=shelf("chapters"),
+    tables="<stored>/tables",
 
 
 include: "workflow/rules/data.smk"
@@ -27,9 +29,25 @@ include: "workflow/rules/duck.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/picture.smk"
 include: "workflow/rules/study.smk"
+include: "workflow/rules/publish.smk"
 
 
 rule all:
+    """The same as the target report."""
     default_target: True
     input:
         rules.report.input,
+    message:
+        DONE
+
+
+onstart:
+    pipeline.begin()
+
+
+onsuccess:
+    pipeline.end()
+
+
+onerror:
+    pipeline.end()

@@ -2,6 +2,7 @@
 # Changing a value that a chapter states turns the claims that rest on it to "not tested".
 
 results: results     # output folder; name another to keep a variant beside the original
+store_limit_gb: 2    # past this, .convbook/store drops the oldest results that no folder shows
 
 seeds: 20            # repeats of each digits experiment; four times as many halve the intervals
 seeds_per_job: 10    # nets trained at once; 10 suits a CPU core, 100 or more a GPU

@@ -25,8 +25,9 @@ settings:
   marking_0.2: {marking.step_sizes: 0.2}
 
 # A row gives `published` as printed, and `needs`, the groups of settings that it rests on. Then
-#   read: [artefact, column or key, which rows]   a number, compared within `tolerance` if given
-#   judge: module.function                        a function in workflow/convbook/claims
+#   read: [file, column or key, which rows]       a number, compared within `tolerance` if given
+#   judge: subject.function                       a function in that subject's claims.py
+# `accuracy: true` counts the row among the published accuracies.
 claims:
   - {id: D1, claim: Inputs in a 224×224 colour image, published: "150,528", read: [probes, inputs]}
   - id: D1
@@ -65,6 +66,7 @@ claims:
     id: D11
     claim: Training accuracy
     published: "0.9985"
+    accuracy: true
     tolerance: 0.01  # four or five test images, for other processors
     needs: [data, widths, training, seed]
     read: [cnn_curves, train_accuracy]
@@ -88,6 +90,7 @@ claims:
     id: D13
     claim: Test accuracy from scratch
     published: "0.9844"
+    accuracy: true
     tolerance: 0.01
     needs: [target, widths, training, seed]
     read: [transfer_published, accuracy, {claim: D13, regime: scratch}]
@@ -130,44 +133,44 @@ claims:
     claim: At step size 0.2 the kernel becomes the edge kernel
     published: loss 0.35 at first, under 0.001 after 319 steps; weights within 0.05 after 806
     needs: [duck, goals, step_0.2]
-    judge: kernel_learning.converges
+    judge: duck.converges
   - id: K2
     claim: Halving the step size doubles the steps
     published: 638 and 1,613 steps at 0.1; twice that at 0.05
     needs: [duck, goals, step_0.2, step_0.1, step_0.05]
-    judge: kernel_learning.halving
+    judge: duck.halving
   - id: K3
     claim: The gradients shrink as the output nears the target
     needs: [duck, step_0.2]
-    judge: kernel_learning.settles
+    judge: duck.settles
   - id: K4
     claim: At step size 0.3 the loss explodes
     published: billions in a few dozen steps
     needs: [duck, step_0.3]
-    judge: kernel_learning.explodes
+    judge: duck.explodes
   - id: K4
     claim: There is a cutoff, above which no step size works
     published: just under 0.25
     needs: [duck]
-    judge: kernel_learning.cutoff
-  - {id: K5, claim: Averaging the loss makes one step size work on any image, judge: kernel_learning.any_image}
-  - {id: K6, claim: One 3×3 kernel cannot mark the duck, needs: [duck], judge: marking.one_kernel}
-  - {id: K7, claim: Parameters of the three layers (40 + 148 + 37), published: "225", judge: marking.parameters}
-  - {id: K7, claim: Side of every map, published: "32", needs: [duck], judge: marking.map_side}
+    judge: duck.cutoff
+  - {id: K5, claim: Averaging the loss makes one step size work on any image, judge: duck.any_image}
+  - {id: K6, claim: One 3×3 kernel cannot mark the duck, needs: [duck], judge: duck.one_kernel}
+  - {id: K7, claim: Parameters of the three layers (40 + 148 + 37), published: "225", judge: duck.parameters}
+  - {id: K7, claim: Side of every map, published: "32", needs: [duck], judge: duck.map_side}
   - {id: K7, claim: Side of the receptive field, published: "7", read: [marking_controls, receptive_field]}
-  - {id: K8, claim: "Without ReLU, three layers do nothing that one 7×7 kernel could not", judge: marking.linear}
-  - {id: K9, claim: ReLU passes the gradient only where its input was positive, judge: marking.gate}
+  - {id: K8, claim: "Without ReLU, three layers do nothing that one 7×7 kernel could not", judge: duck.linear}
+  - {id: K9, claim: ReLU passes the gradient only where its input was positive, judge: duck.gate}
   - id: K10
     claim: The three-layer net learns to mark the duck
     published: 735 right (loss 0.43) at first, 1,004 (0.028) after 500 steps, 1,008 after 3,000
     needs: [duck, marking]
-    judge: marking.learns
+    judge: duck.learns
   - id: K11
     claim: Other starts end about as well, with different hidden maps
     needs: [duck, marking]
-    judge: marking.other_starts
+    judge: duck.other_starts
   - id: K12
     claim: A start can die at step size 0.2, with all of layer 2 below zero
     published: stays at 735 right
     needs: [duck, marking, marking_0.2]
-    judge: marking.dead_relu
+    judge: duck.dead_relu

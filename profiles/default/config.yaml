@@ -1,4 +1,13 @@
 # Snakemake reads this file on every run.
 rerun-incomplete: true  # after an interruption, redo the jobs that were cut short
+rerun-triggers: mtime   # the least that it allows: a job's path already says all that it rests on
+quiet: reason           # which would always be a missing file; each job's message says why
 scheduler: greedy       # the default solver starts a process for every decision
 show-failed-logs: true  # end a failed run with its cause
+
+# Snakemake refuses an empty --configfile before it reads the Snakefile, and has no option for that.
+# So let convbook be the only reader of those files; no rule uses Snakemake's `config`.
+__use_yte__: true
+__definitions__:
+  - from snakemake.settings import types
+  - "types.load_configfile = lambda path: {}"

@@ -9,5 +9,6 @@ set-resources:
   mark_duck: {runtime: 60}
   picture_mark: {runtime: 60}
   encode_images: {mem_mb: 6000, runtime: 60}
-  train_study: {mem_mb: 4000, runtime: 60}
+  train_scratch: {mem_mb: 4000, runtime: 60}
+  train_pretrained: {mem_mb: 4000, runtime: 60}
   export_model: {mem_mb: 4000, runtime: 30}

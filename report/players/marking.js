@@ -13,13 +13,12 @@ function fate(run) {
 }
 
 /** A button for each run, in one tab stop. */
-function outcomeGrid(rows, pick) {
+function outcomeGrid(rows, marks, pick) {
   const cells = rows.map((row, i) =>
     row.map((run, j) => {
-      const [background, sign] = palette.OUTCOMES[run.outcome];
-      const color = ["dead", "diverged"].includes(run.outcome) ? "white" : palette.INK;
+      const { background, sign, colour } = marks[run.outcome];
       const cell = button(sign, () => pick(run));
-      Object.assign(cell.style, { background, color });
+      Object.assign(cell.style, { background, color: colour });
       const title = `${name(run)}: ${fate(run)}`;
       const onkeydown = (event) => {
         const step = arrow(event);
@@ -43,7 +42,7 @@ function outcomeGrid(rows, pick) {
   return Object.assign(group("outcomes", ...lines), { mark });
 }
 
-export function marking({ picture, mask, runs }) {
+export function marking({ picture, mask, runs, marks }) {
   const [input, target, output, errors] = ["input", "target", "output", "wrong pixels"].map(
     mapPanel,
   );
@@ -60,7 +59,7 @@ export function marking({ picture, mask, runs }) {
     load(chosenRow().find((other) => other.start === run.start) ?? chosenRow()[0]),
   );
   const start = choice("Start", [], () => load(recorded(chosenRow())[start.menu.selectedIndex]));
-  const grid = outcomeGrid(rows, (picked) => {
+  const grid = outcomeGrid(rows, marks, (picked) => {
     load(picked);
     transport.play();
   });
@@ -103,7 +102,7 @@ export function marking({ picture, mask, runs }) {
   target.view.draw({ ...picture, values: mask }, grey);
   transport.prepend(stepSize, start);
   load(runs.find((candidate) => candidate.usual));
-  const signs = Object.entries(palette.OUTCOMES).map(([outcome, [, sign]]) => `${sign} ${outcome}`);
+  const signs = Object.entries(marks).map(([outcome, { sign }]) => `${sign} ${outcome}`);
   const key = `Pick a run: step sizes go down and starts across. ${signs.join(", ")}. Recorded runs are underlined.`;
   return [
     transport,

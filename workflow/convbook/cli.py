@@ -8,7 +8,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from convbook.basics import UserError
+from convbook.errors import UserError
 
 SLURM = "profiles/slurm"
 
@@ -24,27 +24,39 @@ def run(arguments: list[str]) -> None:
 
 
 def predict(model: Path, paths: list[Path]) -> None:
+    from convbook.pipeline.userfiles import visible_files
     from convbook.spreadsheet import as_path, as_text
-    from convbook.study.folder import visible_files
 
     for path in (model, *paths):
         if not path.exists():
             raise UserError(f"there is no file or folder {path}")
-    files = [file for path in paths for file in (visible_files(path) if path.is_dir() else [path])]
+    files = []
+    for path in paths:
+        files += [path / name for name in visible_files(path)] if path.is_dir() else [path]
 
     from convbook.study.model import predict
 
-    output, labelled = csv.writer(sys.stdout, lineterminator="\n"), 0
-    for path, label, confidence in predict(model, files):
-        if isinstance(label, Exception):
-            print(f"convbook: skipped {path}: {label}", file=sys.stderr)
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    labelled = 0
+    for found in predict(model, files):
+        if found.fault:
+            print(f"convbook: skipped {found.path}: {found.fault}", file=sys.stderr)
             continue
         if not labelled:
             output.writerow(["path", "label", "confidence"])
-        output.writerow([as_path(str(path)), as_text(label), f"{confidence:.4f}"])
+        output.writerow([as_path(str(found.path)), as_text(found.label), f"{found.confidence:.4f}"])
         labelled += 1
     if not labelled:
         raise UserError("found no image to label")
+
+
+def clean(everything: bool) -> None:
+    from convbook.pipeline import store
+
+    if any(store.LOCKS.glob("*")):
+        raise UserError("a build is running here; wait for it or, if it is dead, use --unlock")
+    dropped, left = store.prune(0, keep_current=not everything)
+    print(f"Dropped {dropped / 1e6:,.0f} MB from {store.STORE}; {left / 1e6:,.0f} MB are left.")
 
 
 def main() -> None:
@@ -57,11 +69,16 @@ def main() -> None:
     labeller = commands.add_parser("predict", help="label images with a study's model, as CSV")
     labeller.add_argument("model", metavar="MODEL_DIR", type=Path, help="a study's model/ folder")
     labeller.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="files or folders")
+    cleaner = commands.add_parser("clean", help="drop the stored results that no folder shows")
+    cleaner.add_argument("--all", action="store_true", help="drop the others too")
     if sys.argv[1:2] == ["run"]:
         run(sys.argv[2:])
     given = parser.parse_args()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends quietly
     try:
-        predict(given.model, given.paths)
+        if given.command == "clean":
+            clean(everything=given.all)
+        else:
+            predict(given.model, given.paths)
     except (UserError, OSError) as error:
         sys.exit(f"convbook: {error}")

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from convbook.basics import UserError
+from convbook.errors import UserError
 
 MAX_PIXELS = 120_000_000  # above a phone's 108 megapixels
 

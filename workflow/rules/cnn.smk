@@ -1,73 +1,98 @@
-# Seeds train in fixed blocks, so that more seeds are only more jobs.
-BLOCKS = range(-(-config["seeds"] // config["seeds_per_job"]))
-BLOCK = dict(size=config["seeds_per_job"], cnn=config["cnn"], device=config["device"])
-SUMMARY = dict(seeds=config["seeds"], statistics=config["statistics"])
+import math
+
+from convbook.cnn.settings import InEpochs
+
+# Seeds train in whole blocks, so that more seeds are only more jobs.
+BLOCKS = dict(
+    block=Each(range(math.ceil(settings.seeds / settings.seeds_per_job))),
+    seeds_per_job=settings.seeds_per_job,
+    device=settings.device,
+)
 
 
 rule replay_cnn:
+    """Replay the chapter's single run of the CNN."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
+        split=made_by("split_digits"),
     output:
         curves="<tables>/cnn_curves.csv",
         predictions="<tables>/cnn_predictions.csv",
-        weights="<results>/models/cnn.safetensors",
-        layers="<results>/arrays/cnn_layers.npz",
+        weights="<stored>/models/cnn.safetensors",
+        inside="<stored>/arrays/cnn_layers.npz",
     log:
-        "<logs>/replay_cnn.log",
+        LOG,
     params:
-        **script("replay_cnn", cnn=config["cnn"]),
+        **script("replay_cnn", cnn=settings.cnn),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule train_variants:
+    """Train a block of seeds of the CNN, with and without pooling or geometry."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
+        split=made_by("split_digits"),
     output:
-        runs="<results>/blocks/variants_{block}.csv",
-        filters="<results>/blocks/filters_{block}.npz",
+        runs="<stored>/blocks/variants_#.csv",
+        filters="<stored>/blocks/filters_#.npz",
     log:
-        "<logs>/train_variants_{block}.log",
+        LOG,
     priority: 1  # long jobs first, so that short ones fill the gaps
     resources:
-        **wiring.gpu(config["device"]),
+        **gpu(settings.device),
     params:
-        **script("train_variants", **BLOCK),
+        **script("train_variants", cnn=settings.cnn.only(InEpochs), **BLOCKS),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule summarise_variants:
+    """Take means and paired differences over the CNN's seeds."""
     input:
-        blocks=expand(rules.train_variants.output.runs, block=BLOCKS),
-        filters=expand(rules.train_variants.output.filters, block=BLOCKS),
+        blocks=made_by("train_variants"),
     output:
         runs="<tables>/variant_runs.csv",
         summary="<tables>/variant_summary.csv",
         gaps="<tables>/variant_gaps.csv",
         edge_filters="<tables>/edge_filters.csv",
     log:
-        "<logs>/summarise_variants.log",
+        LOG,
     params:
-        **script("summarise_variants", **SUMMARY),
+        **script(
+            "summarise_variants", seeds=settings.seeds, confidence=settings.statistics.confidence
+        ),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule plot_cnn:
+    """Draw the CNN's run, its mistakes, and the spread over seeds."""
     input:
-        results=products(rules.split_digits, rules.replay_cnn, rules.summarise_variants),
+        dataset=made_by("load_digits"),
+        run=made_by("replay_cnn"),
+        variants=made_by("summarise_variants"),
     output:
         **figures("learning_curves", "confusion_matrix", "mistakes", "inside_cnn", "variants"),
     log:
-        "<logs>/plot_cnn.log",
+        LOG,
     params:
         **script("plot_cnn"),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule cnn:
+    """Stage: the chapter's run of the CNN, then many seeds of it and of its variants."""
     input:
-        expand(rules.train_variants.output, block=BLOCKS),
-        products(rules.replay_cnn, rules.summarise_variants, rules.plot_cnn),
+        targets.stage("cnn"),
+    message:
+        DONE

@@ -1,36 +1,79 @@
 from convbook.pipeline.places import PROJECT
 
-with wiring.refusing():
-    DRAWING = config["duck"]["drawing"] or PROJECT / "config" / "duck.txt"
-    DRAWING = wiring.existing_file("duck.drawing", DRAWING)
+DRAWING = settings.duck.drawing or PROJECT / "config" / "duck.txt"
+
+
+rule load_digits:
+    """Load the images of the digits chapter."""
+    output:
+        examples="<stored>/data/digits.npz",
+    log:
+        LOG,
+    params:
+        **script("load_digits"),
+    message:
+        WHY
+    shell:
+        RUN
 
 
 rule split_digits:
+    """Set the CNN's test images apart."""
     input:
-        wiring.records_began(),
+        dataset=made_by("load_digits"),
     output:
-        digits="<results>/data/digits.npz",
+        rows="<stored>/data/split.npz",
     log:
-        "<logs>/split_digits.log",
+        LOG,
     params:
-        **script("split_digits", splits=config["digits"]),
+        **script(
+            "split_digits",
+            test_share=settings.digits.test_share,
+            split_seed=settings.digits.split_seed,
+        ),
+    message:
+        WHY
+    shell:
+        RUN
+
+
+rule split_tasks:
+    """Divide the images between the source task and the target task."""
+    input:
+        dataset=made_by("load_digits"),
+    output:
+        rows="<stored>/data/tasks.npz",
+    log:
+        LOG,
+    params:
+        **script("split_tasks", split_seed=settings.digits.split_seed),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule draw_duck:
-    input:
-        wiring.records_began(),
+    """Turn the text drawing into the duck and its mask."""
     output:
-        scene="<results>/data/scene.npz",
+        scene="<stored>/data/scene.npz",
     log:
-        "<logs>/draw_duck.log",
+        LOG,
     params:
-        **script("draw_duck", drawing=DRAWING, shades=config["duck"]["shades"]),
+        **script(
+            "draw_duck",
+            drawing=lambda: user_file("duck.drawing", DRAWING),
+            shades=settings.duck.shades,
+        ),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule data:
+    """Stage: the digits and their splits; the duck and its mask."""
     input:
-        products(rules.split_digits, rules.draw_duck),
+        targets.stage("data"),
+    message:
+        DONE

@@ -1,66 +1,78 @@
 rule learn_kernel:
+    """Learn the edge kernel at each step size, beside its prediction."""
     input:
-        scene="<results>/data/scene.npz",
+        drawn=made_by("draw_duck"),
     output:
         runs="<tables>/kernel_runs.csv",
         cutoffs="<tables>/kernel_cutoffs.csv",
-        replays="<results>/arrays/kernel_replays.json",
+        replays="<stored>/arrays/kernel_replays.json",
     log:
-        "<logs>/learn_kernel.log",
+        LOG,
     params:
-        **script("learn_kernel", learning=config["kernel_learning"]),
+        **script("learn_kernel", kernel_learning=settings.kernel_learning),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule plot_kernel_learning:
+    """Draw the picture, and the learning of the kernel."""
     input:
-        scene="<results>/data/scene.npz",
-        runs="<tables>/kernel_runs.csv",
-        replays="<results>/arrays/kernel_replays.json",
+        drawn=made_by("draw_duck"),
+        learned=made_by("learn_kernel"),
     output:
         **figures("picture", "kernel_snapshots", "kernel_losses"),
     log:
-        "<logs>/plot_kernel_learning.log",
+        LOG,
     params:
-        **script("plot_kernel_learning", goal=config["kernel_learning"]["loss_goal"]),
+        **script("plot_kernel_learning", loss_goal=settings.kernel_learning.loss_goal),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule mark_duck:
+    """Train the three-layer net from every start at every step size."""
     input:
-        scene="<results>/data/scene.npz",
+        drawn=made_by("draw_duck"),
     output:
         runs="<tables>/marking_runs.csv",
         controls="<tables>/marking_controls.json",
-        replays="<results>/arrays/marking_replays.npz",
-        maps="<results>/arrays/marking_maps.npz",
+        frames="<stored>/arrays/marking_replays.npz",
+        outputs="<stored>/arrays/marking_maps.npz",
     log:
-        "<logs>/mark_duck.log",
+        LOG,
     priority: 1
     params:
-        **script("mark_duck", marking=config["marking"]),
+        **script("mark_duck", marking=settings.marking),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule plot_marking:
+    """Draw the three-layer net's maps, controls and outcomes."""
     input:
-        scene="<results>/data/scene.npz",
-        runs="<tables>/marking_runs.csv",
-        maps="<results>/arrays/marking_maps.npz",
+        drawn=made_by("draw_duck"),
+        marked=made_by("mark_duck"),
     output:
         **figures("hidden_maps", "one_kernel", "outcomes"),
     log:
-        "<logs>/plot_marking.log",
+        LOG,
     params:
         **script("plot_marking"),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule duck:
+    """Stage: kernel learning, and the three-layer net over step sizes and starts."""
     input:
-        products(rules.learn_kernel, rules.plot_kernel_learning),
-        products(rules.mark_duck, rules.plot_marking),
+        targets.stage("duck"),
+    message:
+        DONE

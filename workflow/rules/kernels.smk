@@ -1,42 +1,54 @@
 rule probe_layers:
+    """Measure sizes, parameter counts, receptive fields and shifts on real layers."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
     output:
-        probes="<tables>/probes.json",
+        measured="<tables>/probes.json",
     log:
-        "<logs>/probe_layers.log",
+        LOG,
     params:
         **script("probe_layers"),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule apply_kernels:
+    """Apply the fixed kernels and pooling to one image."""
     input:
-        source="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
     output:
-        maps="<results>/arrays/kernel_maps.npz",
+        maps="<stored>/arrays/kernel_maps.npz",
     log:
-        "<logs>/apply_kernels.log",
+        LOG,
     params:
-        **script("apply_kernels", image=config["kernels"]["image"]),
+        **script("apply_kernels", image=settings.kernels.image),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule plot_kernels:
+    """Draw the fixed kernels and pooling."""
     input:
-        maps="<results>/arrays/kernel_maps.npz",
+        filtered=made_by("apply_kernels"),
     output:
         **figures("sliding_window", "fixed_kernels", "pooling", "flipped_kernel"),
     log:
-        "<logs>/plot_kernels.log",
+        LOG,
     params:
         **script("plot_kernels", ink=True),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule kernels:
+    """Stage: fixed kernels, pooling, sizes, parameter counts, receptive fields and shifts."""
     input:
-        products(rules.probe_layers, rules.apply_kernels, rules.plot_kernels),
+        targets.stage("kernels"),
+    message:
+        DONE

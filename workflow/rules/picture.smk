@@ -1,100 +1,109 @@
-# The chapters' own rules, on a user's picture and with their outputs in its folder.
+# The chapters' own rules, on a user's picture.
 from convbook.pipeline.places import folder_name
 
-if not config["picture"]:
+FOLDER = None
 
-    rule picture:
-        input:
-            wiring.needs("picture", "--config picture=FILE"),
-
-else:
-    with wiring.refusing():
-        PICTURE = wiring.existing_file("picture", config["picture"])
-        MASK = config["mask"] and wiring.existing_file("mask", config["mask"])
-    HOME = f"{config['results']}/pictures/{folder_name(PICTURE)}"
-    THERE = dict(results=HOME, tables=HOME, logs=f"{HOME}/logs")
-    BRACKET = dict(step_sizes=[], cutoff_shares=config["own_picture"]["cutoff_shares"])
-    LEARNING = config["kernel_learning"] | BRACKET
+if settings.picture:
+    THERE = dict(stored=shelf("picture"), tables=shelf("picture"))
+    FOLDER = Path(settings.results, "pictures", folder_name(settings.picture))
+    AROUND_CUTOFF = dict(step_sizes=[], cutoff_shares=settings.own_picture.cutoff_shares)
+    USED = dict(
+        own_picture=settings.own_picture,
+        kernel_learning=settings.kernel_learning.model_copy(update=AROUND_CUTOFF),
+    )
 
     rule read_picture:
-        input:
-            wiring.records_began(),
+        """Read a user's picture, and its mask if there is one."""
         output:
-            scene="<results>/data/scene.npz",
+            scene="<stored>/data/scene.npz",
         log:
-            "<logs>/read_picture.log",
+            LOG,
         pathvars:
             **THERE,
         params:
             **script(
                 "read_picture",
-                picture=PICTURE,
-                mask=MASK,
-                size=config["own_picture"]["size"],
-                bit_depth=config["bit_depth"],
+                picture=lambda: user_file("picture", settings.picture),
+                mask=lambda: settings.mask and user_file("mask", settings.mask),
+                size=settings.own_picture.size,
+                bit_depth=settings.bit_depth,
             ),
+        message:
+            WHY
         shell:
             RUN
 
-    use rule apply_kernels as picture_apply_kernels with:
+    rule picture_apply_kernels:
+        """Apply the fixed kernels and pooling to a user's picture."""
         input:
-            source="<results>/data/scene.npz",
+            drawn=made_by("read_picture"),
+        output:
+            maps="<stored>/arrays/kernel_maps.npz",
+        log:
+            LOG,
         pathvars:
             **THERE,
         params:
-            **script("apply_kernels", image=None),
+            **script("filter_picture"),
+        message:
+            WHY
+        shell:
+            RUN
 
     use rule plot_kernels as picture_plot_kernels with:
+        input:
+            filtered=made_by("picture_apply_kernels"),
         pathvars:
             **THERE,
         params:
             **script("plot_kernels", ink=False),
 
     use rule learn_kernel as picture_learn_kernel with:
+        input:
+            drawn=made_by("read_picture"),
         pathvars:
             **THERE,
         params:
-            **script("learn_kernel", learning=LEARNING),
+            **script("learn_kernel", kernel_learning=USED["kernel_learning"]),
 
     use rule plot_kernel_learning as picture_plot_kernel_learning with:
+        input:
+            drawn=made_by("read_picture"),
+            learned=made_by("picture_learn_kernel"),
         pathvars:
             **THERE,
 
-    use rule mark_duck as picture_mark with:
-        pathvars:
-            **THERE,
+    if settings.mask:
+        USED["marking"] = settings.marking
 
-    use rule plot_marking as picture_plot_marking with:
-        pathvars:
-            **THERE,
+        use rule mark_duck as picture_mark with:
+            input:
+                drawn=made_by("read_picture"),
+            pathvars:
+                **THERE,
 
-    SHOWN = products(
-        *(rules.read_picture, rules.picture_apply_kernels, rules.picture_plot_kernels),
-        *(rules.picture_learn_kernel, rules.picture_plot_kernel_learning),
-        *((rules.picture_mark, rules.picture_plot_marking) if MASK else ()),
-    )
-    USED = dict(own_picture=config["own_picture"], kernel_learning=LEARNING)
+        use rule plot_marking as picture_plot_marking with:
+            input:
+                drawn=made_by("read_picture"),
+                marked=made_by("picture_mark"),
+            pathvars:
+                **THERE,
 
     use rule render_report as picture_render with:
-        input:
-            QUARTO,
-            results=SHOWN,
         pathvars:
             **THERE,
         params:
-            **wiring.page(
-                "picture_with_mask.qmd" if MASK else "picture.qmd",
-                USED | dict(marking=config["marking"] if MASK else None),
-                name=PICTURE.name,
-                command=COMMAND,
+            **pipeline.page(
+                "picture_with_mask.qmd" if settings.mask else "picture.qmd",
+                USED,
                 target="picture",
+                name=Path(settings.picture).name,
             ),
 
-    use rule publish_report as picture_publish with:
-        pathvars:
-            **THERE,
 
-    rule picture:
-        input:
-            SHOWN,
-            products(rules.picture_render, rules.picture_publish),
+rule picture:
+    """The kernel lessons on your own picture: --config picture=FILE."""
+    input:
+        targets.everything("picture", FOLDER, lacking="--config picture=FILE"),
+    message:
+        DONE

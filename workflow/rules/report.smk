@@ -1,78 +1,65 @@
-from convbook.pipeline import quarto
+from convbook.pipeline import quarto, sources
+from convbook.pipeline.schema import Chapters
 
-EVIDENCE = products(
-    *(rules.split_digits, rules.draw_duck, rules.probe_layers, rules.apply_kernels),
-    *(rules.replay_cnn, rules.summarise_variants, rules.replay_transfer, rules.summarise_transfer),
-    *(rules.learn_kernel, rules.mark_duck),
-)
-FIGURES = products(
-    *(rules.plot_kernels, rules.plot_cnn, rules.plot_transfer),
-    *(rules.plot_kernel_learning, rules.plot_marking),
-)
-OWN_DATA = ("results", "bit_depth", "picture", "mask", "own_picture", "images", "study")
-CHAPTERS = {key: value for key, value in config.items() if key not in OWN_DATA}
-QUARTO = [] if quarto.on_path() else str(quarto.LAUNCHER)
+CHAPTERS = settings.only(Chapters)
+JUDGES = ["config/published.yaml", *sources.matching("*/claims.py")]
 
 
 rule judge_claims:
+    """Judge every claim in config/published.yaml."""
     input:
-        results=EVIDENCE,
+        results=pipeline.all_above(figures=False),
     output:
-        claims="<tables>/claims.csv",
+        table="<tables>/claims.csv",
+        entries="<stored>/arrays/ledger.json",
     log:
-        "<logs>/judge_claims.log",
+        LOG,
     params:
-        **script("judge_claims", published=PROJECT / "config/published.yaml", settings=CHAPTERS),
+        **script("judge_claims", JUDGES, settings=CHAPTERS),
+    message:
+        WHY
     shell:
         RUN
 
 
-if QUARTO and not quarto.LAUNCHER.exists():
+if quarto.to_install():
 
     rule install_quarto:
+        """Install the pinned Quarto into the user's cache, once."""
         output:
-            launcher=QUARTO,
+            quarto.to_install(),
         log:
-            "<logs>/install_quarto.log",
+            f"{settings.results}/logs/install_quarto.log",
         priority: 2  # without a network, say so before training
         localrule: True
         params:
-            **script("install_quarto"),
+            command=lambda wildcards: pipeline.command_for("install_quarto"),
+        message:
+            "install_quarto, because PATH has none that is new enough"
         shell:
-            RUN
+            "{params.command} 2>&1 | tee {log:q}"
 
 
 rule render_report:
+    """Render the page with Quarto."""
     input:
-        QUARTO,
-        results=[*EVIDENCE, *FIGURES, *rules.judge_claims.output],
+        pipeline.quarto,
+        results=pipeline.all_above(figures=True),
     output:
-        page="<results>/arrays/rendered.html",
+        page="<stored>/report.html",
     log:
-        "<logs>/render_report.log",
+        LOG,
     params:
-        **wiring.page("report.qmd", CHAPTERS, command=COMMAND),
+        **pipeline.page("report.qmd", CHAPTERS),
+    message:
+        WHY
     shell:
         RUN
 
 
-# A rule of its own, because Snakemake deletes a job's outputs before it starts: this way a
-# failed render leaves the last good report. A link needs no disk space and is never half there.
-rule publish_report:
-    input:
-        "<results>/arrays/rendered.html",
-    output:
-        "<results>/report.html",
-    localrule: True
-    shell:
-        "ln {input:q} {output:q} || cp {input:q} {output:q}"
-
-
 rule report:
+    """Stage: all the others, the ledger of claims, and report.html."""
     input:
-        rules.data.input,
-        rules.kernels.input,
-        rules.cnn.input,
-        rules.transfer.input,
-        rules.duck.input,
-        products(rules.judge_claims, rules.render_report, rules.publish_report),
+        targets.everything("chapters"),
+    message:
+        DONE

@@ -1,57 +1,78 @@
-TUNING = {key: config["transfer"][key] for key in ("steps", "head_steps", "tuning_rate")}
+from convbook.cnn.settings import InEpochs, Training
+from convbook.transfer.settings import Tuning
 
 
 rule replay_transfer:
+    """Replay the chapter's single transfer runs."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
+        tasks=made_by("split_tasks"),
     output:
         runs="<tables>/transfer_published.csv",
     log:
-        "<logs>/replay_transfer.log",
+        LOG,
     params:
-        **script("replay_transfer", cnn=config["cnn"]),
+        **script("replay_transfer", cnn=settings.cnn),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule sweep_transfer:
+    """Train a block of seeds in every regime at every size."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
+        tasks=made_by("split_tasks"),
     output:
-        runs="<results>/blocks/transfer_{block}.csv",
-        curve="<results>/blocks/curve_{block}.csv",
+        runs="<stored>/blocks/transfer_#.csv",
+        curve="<stored>/blocks/curve_#.csv",
     log:
-        "<logs>/sweep_transfer_{block}.log",
+        LOG,
     priority: 1
     resources:
-        **wiring.gpu(config["device"]),
+        **gpu(settings.device),
     params:
-        **script("sweep_transfer", transfer=config["transfer"], **BLOCK),
+        **script(
+            "sweep_transfer", cnn=settings.cnn.only(InEpochs), transfer=settings.transfer, **BLOCKS
+        ),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule sweep_fading:
+    """Train a block of seeds on a target that moves away from its source."""
     input:
-        digits="<results>/data/digits.npz",
+        dataset=made_by("load_digits"),
+        tasks=made_by("split_tasks"),
     output:
-        runs="<results>/blocks/fading_{block}.csv",
+        runs="<stored>/blocks/fading_#.csv",
     log:
-        "<logs>/sweep_fading_{block}.log",
+        LOG,
     priority: 1
     resources:
-        **wiring.gpu(config["device"]),
+        **gpu(settings.device),
     params:
-        **script("sweep_fading", fading=config["fading"] | TUNING, **BLOCK),
+        **script(
+            "sweep_fading",
+            cnn=settings.cnn.only(Training),
+            transfer=settings.transfer.only(Tuning),
+            fading=settings.fading,
+            **BLOCKS,
+        ),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule summarise_transfer:
+    """Take means, paired differences and the crossing point over the sweeps' seeds."""
     input:
-        sweeps=expand(rules.sweep_transfer.output.runs, block=BLOCKS),
-        curves=expand(rules.sweep_transfer.output.curve, block=BLOCKS),
-        fadings=expand(rules.sweep_fading.output.runs, block=BLOCKS),
+        sweeps=made_by("sweep_transfer"),
+        fadings=made_by("sweep_fading"),
     output:
         runs="<tables>/transfer_runs.csv",
         unbalanced_runs="<tables>/transfer_unbalanced_runs.csv",
@@ -63,28 +84,36 @@ rule summarise_transfer:
         fading_summary="<tables>/fading_summary.csv",
         fading_gaps="<tables>/fading_gaps.csv",
     log:
-        "<logs>/summarise_transfer.log",
+        LOG,
     params:
-        **script("summarise_transfer", **SUMMARY),
+        **script("summarise_transfer", seeds=settings.seeds, statistics=settings.statistics),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule plot_transfer:
+    """Draw the chapter's runs, the fair comparison, and how transfer fades."""
     input:
-        results=products(rules.replay_transfer, rules.summarise_transfer),
+        single=made_by("replay_transfer"),
+        sweeps=made_by("summarise_transfer"),
     output:
         **figures("transfer_single_runs", "transfer_by_size", "transfer_leads"),
         **figures("transfer_by_steps", "fading"),
     log:
-        "<logs>/plot_transfer.log",
+        LOG,
     params:
         **script("plot_transfer"),
+    message:
+        WHY
     shell:
         RUN
 
 
 rule transfer:
+    """Stage: the chapter's transfer runs, the fair sweep, and a target that moves away."""
     input:
-        expand(products(rules.sweep_transfer, rules.sweep_fading), block=BLOCKS),
-        products(rules.replay_transfer, rules.summarise_transfer, rules.plot_transfer),
+        targets.stage("transfer"),
+    message:
+        DONE

@@ -1,14 +1,9 @@
-"""The fixed kernels and pooling, on one digit or on a user's picture."""
+"""The fixed kernels and pooling, on one of the examples."""
 
-from scipy.signal import convolve2d
+from convbook.digits.results import Dataset
+from convbook.kernels.fixed import apply_kernels
+from convbook.kernels.results import Filtered
 
-from convbook.basics import Arrays, Outputs
-from convbook.convolution import KERNELS, SOBEL, correlate, max_pool
 
-
-def main(source: Arrays, image: int | None) -> Outputs:
-    picture = source["picture"] if image is None else source["images"][image, 0].astype(float)
-    maps = {name: correlate(picture, kernel, padding=1) for name, kernel in KERNELS.items()}
-    flipped = convolve2d(picture, SOBEL, mode="same")
-    pooled = {"pooled": max_pool(maps["vertical edges"]), "flipped pooled": max_pool(flipped)}
-    return {"maps": {"input": picture, **maps, "flipped": flipped, **pooled}}
+def main(dataset: Dataset, image: int) -> Filtered:
+    return Filtered(apply_kernels(dataset.examples.images[image, 0].astype(float)))

@@ -1,13 +1,14 @@
 """The duck and its mask, from the text drawing."""
 
-from pathlib import Path
-
-from convbook.basics import Outputs
 from convbook.duck.drawing import read_drawing
-from convbook.duck.theory import check_learnable
+from convbook.duck.results import Drawn
+from convbook.duck.settings import Shades
+from convbook.duck.theory import check_mask, check_picture
+from convbook.pipeline.userfiles import UserFile
 
 
-def main(drawing: str, shades: dict[str, float]) -> Outputs:
-    scene = read_drawing(Path(drawing), shades)
-    check_learnable(scene["picture"], scene["mask"], drawing, drawing)
-    return {"scene": scene}
+def main(drawing: UserFile, shades: Shades) -> Drawn:
+    scene = read_drawing(drawing.path, shades)
+    check_picture(scene.picture, drawing.path)
+    check_mask(scene.mask, drawing.path)
+    return Drawn(scene)

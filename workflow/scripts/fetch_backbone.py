@@ -1,16 +1,12 @@
-"""The pretrained backbone, kept with the study so that later jobs need no network."""
+"""The pretrained backbone, kept in the store so that later jobs need no network."""
 
-import torch
-
-from convbook.basics import Outputs, Record, UserError
+from convbook.pipeline.userfiles import UserFile
 from convbook.study import backbone
+from convbook.study.results import Backbone
+from convbook.study.settings import Fetching
 
 
-def main(name: str, file: str | None, size: int, bit_depth: int | None = None) -> Outputs:
-    model = backbone.fetch(name, file).eval()
-    spec: Record = backbone.describe(model, name, size) | {"bit_depth": bit_depth}
-    try:
-        model(torch.zeros(1, 3, spec["size"], spec["size"]))
-    except (RuntimeError, AssertionError):
-        raise UserError(f"setting study.image_size: {name} cannot take {size} pixels") from None
-    return {"spec": spec, "weights": {key: t.numpy() for key, t in model.state_dict().items()}}
+def main(study: Fetching, file: UserFile | None) -> Backbone:
+    model = backbone.fetch(study.backbone, file.path if file else None).eval()
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    return Backbone(weights, backbone.describe(model, study.backbone, study.image_size))

@@ -1,13 +1,13 @@
 """The claims ledger."""
 
-from pathlib import Path
-
-import yaml
-
-from convbook.basics import Outputs, Settings
-from convbook.claims import ledger
-from convbook.pipeline.files import Results
+from convbook.duck.results import Drawn
+from convbook.pipeline.results import Results
+from convbook.pipeline.schema import Chapters
+from convbook.reporting import judging
+from convbook.reporting.published import Ledger, read_published
 
 
-def main(results: Results, published: str, settings: Settings) -> Outputs:
-    return {"claims": ledger.build(yaml.safe_load(Path(published).read_bytes()), results, settings)}
+def main(results: Results, settings: Chapters) -> Ledger:
+    mask = results[Drawn].scene.mask
+    drawing = {"shape": list(mask.shape), "duck_pixels": int(mask.sum())}
+    return judging.build(read_published(), results, settings.model_dump() | {"drawing": drawing})

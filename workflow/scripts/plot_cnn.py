@@ -1,17 +1,18 @@
-"""The figures of the digits CNN."""
+"""The figures of the CNN."""
 
-from convbook.basics import Outputs
-from convbook.figures import cnn
-from convbook.pipeline.files import Results
+from matplotlib.figure import Figure
+
+from convbook.cnn import figures
+from convbook.cnn.results import SingleRun, Variants
+from convbook.digits.results import Dataset
 
 
-def main(results: Results) -> Outputs:
-    curves, predictions = results["cnn_curves"], results["cnn_predictions"]
-    single_run = curves["test_accuracy"].iloc[-1]
+def main(dataset: Dataset, run: SingleRun, variants: Variants) -> dict[str, Figure]:
+    accuracy = run.curves["test_accuracy"].iloc[-1]
     return {
-        "learning_curves": cnn.learning_curves(curves, results["cnn"]["0.weight"][:, 0]),
-        "confusion_matrix": cnn.confusion_matrix(predictions),
-        "mistakes": cnn.mistakes(predictions, results["digits"]["images"]),
-        "inside_cnn": cnn.inside_cnn(results["cnn_layers"]),
-        "variants": cnn.variants(results["variant_runs"], results["variant_summary"], single_run),
+        "learning_curves": figures.learning_curves(run.curves, run.weights["0.weight"][:, 0]),
+        "confusion_matrix": figures.confusion_matrix(run.predictions),
+        "mistakes": figures.mistakes(run.predictions, dataset.examples.images),
+        "inside_cnn": figures.inside_cnn(run.inside),
+        "variants": figures.variants(variants.runs, variants.summary, accuracy),
     }

@@ -1,14 +1,15 @@
 """The figures of kernel learning."""
 
-import pandas as pd
+from matplotlib.figure import Figure
 
-from convbook.basics import Arrays, Outputs, Record
-from convbook.figures import kernel_learning
+from convbook.duck import kernel_figures
+from convbook.duck.results import Drawn, LearnedKernel
 
 
-def main(scene: Arrays, runs: pd.DataFrame, replays: list[Record], goal: float) -> Outputs:
+def main(drawn: Drawn, learned: LearnedKernel, loss_goal: float) -> dict[str, Figure]:
+    opening = learned.replays[learned.opening]
     return {
-        "picture": kernel_learning.scene(scene),
-        "kernel_snapshots": kernel_learning.snapshots(scene["picture"], runs, replays),
-        "kernel_losses": kernel_learning.losses(replays, goal),
+        "picture": kernel_figures.picture(drawn.scene),
+        "kernel_snapshots": kernel_figures.snapshots(drawn.scene.picture, opening),
+        "kernel_losses": kernel_figures.losses(learned.replays, loss_goal),
     }

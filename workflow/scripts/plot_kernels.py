@@ -1,13 +1,15 @@
 """The figures of fixed kernels and pooling."""
 
-from convbook.basics import Arrays, Outputs
-from convbook.figures import kernels
+from matplotlib.figure import Figure
+
+from convbook.kernels import figures
+from convbook.kernels.results import Filtered
 
 
-def main(maps: Arrays, ink: bool) -> Outputs:
+def main(filtered: Filtered, ink: bool) -> dict[str, Figure]:
     return {
-        "sliding_window": kernels.sliding_window(maps, ink),
-        "fixed_kernels": kernels.fixed_kernels(maps, ink),
-        "pooling": kernels.pooling(maps, ink),
-        "flipped_kernel": kernels.flipped_kernel(maps),
+        "sliding_window": figures.sliding_window(filtered.maps, ink),
+        "fixed_kernels": figures.fixed_kernels(filtered.maps, ink),
+        "pooling": figures.pooling(filtered.maps, ink),
+        "flipped_kernel": figures.flipped_kernel(filtered.maps),
     }

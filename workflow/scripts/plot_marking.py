@@ -1,14 +1,14 @@
 """The figures of the three-layer net."""
 
-import pandas as pd
+from matplotlib.figure import Figure
 
-from convbook.basics import Arrays, Outputs
-from convbook.figures import marking
+from convbook.duck import marking_figures
+from convbook.duck.results import Drawn, Marked
 
 
-def main(scene: Arrays, runs: pd.DataFrame, maps: Arrays) -> Outputs:
+def main(drawn: Drawn, marked: Marked) -> dict[str, Figure]:
     return {
-        "hidden_maps": marking.hidden_maps(scene, maps),
-        "one_kernel": marking.controls(scene, maps),
-        "outcomes": marking.outcomes(runs),
+        "hidden_maps": marking_figures.hidden_maps(drawn.scene.mask, marked.outputs),
+        "one_kernel": marking_figures.controls(drawn.scene.mask, marked.outputs),
+        "outcomes": marking_figures.outcomes(marked.runs),
     }

@@ -1,14 +1,13 @@
 """The figures of a study."""
 
-import pandas as pd
+from matplotlib.figure import Figure
 
-from convbook.basics import Outputs, Record
-from convbook.figures import study
+from convbook.study import figures
+from convbook.study.results import Advised, Assessed
 
 
-def main(curves: pd.DataFrame, outcome: Record) -> Outputs:
-    names = outcome["classes"]
+def main(advised: Advised, assessed: Assessed) -> dict[str, Figure]:
     return {
-        "study_curves": study.curves(curves, len(names)),
-        "study_confusion": study.confusion_matrix(outcome["labels"], outcome["predicted"], names),
+        "study_curves": figures.curves(advised.curves, len(assessed.outcome.classes)),
+        "study_confusion": figures.confusion_matrix(assessed.outcome),
     }

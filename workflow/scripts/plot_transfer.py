@@ -1,16 +1,16 @@
 """The figures of transfer."""
 
-from convbook.basics import Outputs
-from convbook.figures import transfer
-from convbook.pipeline.files import Results
+from matplotlib.figure import Figure
+
+from convbook.transfer import figures
+from convbook.transfer.results import SingleRuns, Sweeps
 
 
-def main(results: Results) -> Outputs:
-    summary = results["transfer_summary"]
+def main(single: SingleRuns, sweeps: Sweeps) -> dict[str, Figure]:
     return {
-        "transfer_single_runs": transfer.single_runs(results["transfer_published"]),
-        "transfer_by_size": transfer.by_size(summary),
-        "transfer_leads": transfer.leads(results["transfer_gaps"], results["transfer_crossings"]),
-        "transfer_by_steps": transfer.by_steps(results["transfer_curve"], summary),
-        "fading": transfer.fading(results["fading_summary"]),
+        "transfer_single_runs": figures.single_runs(single.runs),
+        "transfer_by_size": figures.by_size(sweeps.summary),
+        "transfer_leads": figures.leads(sweeps.gaps, sweeps.crossings),
+        "transfer_by_steps": figures.by_steps(sweeps.curve, sweeps.summary),
+        "fading": figures.fading(sweeps.fading_summary),
     }

@@ -1,10 +1,9 @@
 """Sizes, parameter counts, receptive fields, equivariance and invariance."""
 
-from convbook.basics import Arrays, Outputs
-from convbook.digits import probes
+from convbook.digits.results import Dataset
+from convbook.kernels import probes
+from convbook.kernels.results import Probes
 
 
-def main(digits: Arrays) -> Outputs:
-    images = digits["images"][:, 0].astype(float)
-    measured = probes.parameter_counts() | probes.against_torch() | probes.pooling()
-    return {"probes": measured | probes.shifts(images) | probes.fixed_kernels(images)}
+def main(dataset: Dataset) -> Probes:
+    return Probes(probes.measure(dataset.examples.images[:, 0].astype(float)))

@@ -3,26 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from convbook.basics import Arrays, Outputs, Settings
-from convbook.convolution import EDGE_LIKE, edge_likeness
+from convbook.cnn.results import VariantBlock, Variants
+from convbook.kernels.convolution import EDGE_LIKE, edge_likeness
 from convbook.training.statistics import differences, first_seeds, summarise
 
 PAIRS = [("cnn_shuffled", "cnn"), ("dense_shuffled", "dense"), ("strided", "cnn")]
 
 
-def main(
-    blocks: list[pd.DataFrame], filters: list[Arrays], seeds: int, statistics: Settings
-) -> Outputs:
-    runs, level = first_seeds(blocks, seeds), statistics["confidence"]
-    counts = pd.DataFrame({"seed": range(seeds)})
-    for state in ("untrained", "trained"):
-        likeness = edge_likeness(np.concatenate([block[state] for block in filters])[:seeds])
-        counts[state] = (likeness >= EDGE_LIKE).sum(axis=1)
-    counts["gained"] = counts["trained"] - counts["untrained"]
-    gaps = differences(runs, [], "variant", PAIRS)
-    return {
-        "runs": runs,
-        "summary": summarise(runs, ["variant", "parameters"], level),
-        "gaps": summarise(gaps, ["first", "second"], level),
-        "edge_filters": summarise(counts.melt("seed", var_name="state"), ["state"], level, "value"),
-    }
+def main(blocks: list[VariantBlock], seeds: int, confidence: float) -> Variants:
+    def edge_like(filters: list[np.ndarray]) -> np.ndarray:
+        return (edge_likeness(np.concatenate(filters)[:seeds]) >= EDGE_LIKE).sum(axis=1)
+
+    runs = first_seeds((block.runs for block in blocks), seeds)
+    before = edge_like([block.filters.untrained for block in blocks])
+    after = edge_like([block.filters.trained for block in blocks])
+    counts = pd.DataFrame({"untrained": before, "trained": after, "gained": after - before})
+    return Variants(
+        runs=runs,
+        summary=summarise(runs, ["variant", "parameters"], confidence),
+        gaps=summarise(differences(runs, [], "variant", PAIRS), ["first", "second"], confidence),
+        edge_filters=summarise(counts.melt(var_name="state"), ["state"], confidence, "value"),
+    )

@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from convbook.basics import Arrays, Outputs, Settings
-from convbook.digits.net import dense_net, small_cnn, strided_cnn
+from convbook.cnn.net import dense_net, small_cnn, strided_cnn
+from convbook.cnn.results import Filters, VariantBlock
+from convbook.cnn.settings import InEpochs
+from convbook.digits.results import Dataset, Split
 from convbook.digits.tasks import shared_task, shuffle_pixels
 from convbook.training.block import Block, Nets
 from convbook.training.plain import count_parameters
@@ -16,11 +18,13 @@ def first_filters(nets: Nets) -> np.ndarray:
     return np.stack([net.state_dict()["0.weight"][:, 0].cpu().numpy() for net in nets])
 
 
-def main(digits: Arrays, block: str, size: int, cnn: Settings, device: str) -> Outputs:
-    seeds = Block(int(block), size, cnn, device)
-    intact = shared_task(digits, "train", "test")
+def main(
+    dataset: Dataset, split: Split, block: int, seeds_per_job: int, cnn: InEpochs, device: str
+) -> VariantBlock:
+    seeds = Block(block, seeds_per_job, cnn, device)
+    intact = shared_task(dataset.examples, split.rows.train, split.rows.test)
     shuffled = intact.through(partial(shuffle_pixels, seeds=seeds.seeds, share=1))
-    steps, rows = seeds.steps_in_epochs(len(digits["train"])), []
+    steps, rows = seeds.steps_in_epochs(len(split.rows.train), cnn.epochs), []
     for variant, build, task in [
         ("cnn", small_cnn, intact),
         ("cnn_shuffled", small_cnn, shuffled),
@@ -34,5 +38,4 @@ def main(digits: Arrays, block: str, size: int, cnn: Settings, device: str) -> O
         accuracies = seeds.train(nets, task, [steps], "digits")[steps]
         rows += seeds.rows(accuracies, steps, variant=variant, parameters=count_parameters(nets[0]))
         print(f"seeds {seeds.seeds[0]} to {seeds.seeds[-1]}: {variant} done")
-    filters = {"untrained": untrained, "trained": first_filters(cnns)}
-    return {"runs": pd.DataFrame(rows), "filters": filters}
+    return VariantBlock(pd.DataFrame(rows), Filters(untrained, first_filters(cnns)))

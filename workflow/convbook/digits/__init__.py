@@ -1,1 +1,1 @@
-"""The digits chapter."""
+"""The images of the digits chapter, and their splits."""

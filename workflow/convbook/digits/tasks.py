@@ -6,30 +6,35 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from convbook.basics import Arrays
+from convbook.digits.results import Examples
 from convbook.training.draws import nested_order, stream
 from convbook.training.task import Task
 
 CLASSES = 5  # in the source task, and in the target task
 
 
-def part(digits: Arrays, rows: np.ndarray, classes: int = 10) -> tuple[Tensor, Tensor]:
+def part(examples: Examples, rows: np.ndarray, classes: int = 10) -> tuple[Tensor, Tensor]:
     """Images and labels. With five classes, the digits 5 to 9 become 0 to 4."""
-    return torch.from_numpy(digits["images"][rows]), torch.tensor(digits["labels"][rows] % classes)
+    return torch.from_numpy(examples.images[rows]), torch.tensor(examples.labels[rows] % classes)
 
 
-def shared_task(digits: Arrays, train: str, test: str, classes: int = 10) -> Task:
-    parts = (part(digits, digits[name][None], classes) for name in (train, test))
+def shared_task(examples: Examples, train: np.ndarray, test: np.ndarray, classes: int = 10) -> Task:
+    parts = (part(examples, rows[None], classes) for rows in (train, test))
     return Task(*(tensor for pair in parts for tensor in pair))
 
 
-def target_task(digits: Arrays, seeds: Sequence[int], stratified: bool = True) -> Task:
+def target_task(
+    examples: Examples,
+    pool: np.ndarray,
+    test_rows: np.ndarray,
+    seeds: Sequence[int],
+    stratified: bool = True,
+) -> Task:
     """Digits 5 to 9, in each seed's own order: its first n examples are its subset of size n."""
-    pool = digits["target_train"]
-    strata = digits["labels"][pool] if stratified else np.zeros(len(pool))
+    strata = examples.labels[pool] if stratified else np.zeros(len(pool))
     orders = [nested_order(strata, stream(seed, "subsets")) for seed in seeds]
-    test = part(digits, digits["target_test"][None], CLASSES)
-    return Task(*part(digits, pool[np.stack(orders)], CLASSES), *test)
+    test = part(examples, test_rows[None], CLASSES)
+    return Task(*part(examples, pool[np.stack(orders)], CLASSES), *test)
 
 
 def shuffle_pixels(images: Tensor, seeds: Sequence[int], share: float) -> Tensor:

@@ -1,25 +1,22 @@
 """Forward, loss, backward and step, written out and compiled by Numba.
 
-All compiled code is in this file, because Numba's cache misses edits to any other.
-
 A map is stored flat: its rows end to end with one zero between them, and a margin of zeros on
 either side. The pixel below p is then p + pitch and the padding is already there, so sliding a
 window is one straight loop that the processor runs eight pixels at a time.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit
+
+from convbook.pipeline.compiling import compiler
 
 WIDTHS = (1, 4, 4, 1)  # maps before and after each layer
 BLOWN_UP = 1e12  # a run stops at this loss, well before the numbers overflow
 
 # Sums may be reordered, but NaN and infinity keep their meaning. Without inlining, a call may
 # reach another caller's copy of a helper, and round differently once loaded from the cache.
-compiled: Any = njit(
-    cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True
-)
+compiled = compiler(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
 
 Map: TypeAlias = np.ndarray
 Maps: TypeAlias = np.ndarray

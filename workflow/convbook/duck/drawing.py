@@ -4,15 +4,18 @@ from pathlib import Path
 
 import numpy as np
 
-from convbook.basics import Arrays, UserError
+from convbook.duck.results import Scene
+from convbook.duck.settings import LONGEST, SHORTEST, Shades
+from convbook.errors import UserError
 
 SYMBOLS = {".": "sky", "~": "water", "#": "body", ">": "beak", "o": "eye"}
-SIDES = range(8, 129)
+SIDES = range(SHORTEST, LONGEST + 1)
+MOST_BYTES = 100_000  # six times the largest drawing
 
 
-def read_drawing(path: Path, shades: dict[str, float]) -> Arrays:
-    too_large = f"{path}: a drawing has {SIDES[0]} to {SIDES[-1]} rows and columns"
-    if path.stat().st_size > 100_000:
+def read_drawing(path: Path, shades: Shades) -> Scene:
+    too_large = f"{path}: a drawing has {SHORTEST} to {LONGEST} rows and columns"
+    if path.stat().st_size > MOST_BYTES:
         raise UserError(too_large)
     lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     rows = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
@@ -26,8 +29,5 @@ def read_drawing(path: Path, shades: dict[str, float]) -> Arrays:
     if len(rows) not in SIDES or width not in SIDES:
         raise UserError(f"{too_large}, not {len(rows)} and {width}")
     parts = np.array([[SYMBOLS[symbol] for symbol in row] for row in rows.values()])
-    return {
-        "picture": np.vectorize(shades.get, otypes=[float])(parts),
-        "mask": np.isin(parts, ["body", "beak", "eye"]),
-        "parts": parts,
-    }
+    picture = np.vectorize(dict(shades).get, otypes=[float])(parts)
+    return Scene(picture, mask=np.isin(parts, ["body", "beak", "eye"]), parts=parts)

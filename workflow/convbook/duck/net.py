@@ -1,90 +1,123 @@
 """The three-layer net that marks the duck: start it, train it, and say how each run ended."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from convbook.basics import Arrays, Record
 from convbook.duck import backprop
 from convbook.duck.backprop import WIDTHS, Grid
+from convbook.duck.results import MIDWAY, Outcome, Scene
 
-MIDWAY = 500  # the chapter reports on this step
+FRAMES = 48  # of a replay, at most
+
+
+class Run(NamedTuple):
+    loss: np.ndarray  # at every step
+    right: np.ndarray  # pixels
+    activity: np.ndarray  # (step, hidden layer): the sum of its maps
+    frames: np.ndarray  # the steps at which the weights were kept
+    weights: np.ndarray  # (frame, weight)
+
+
+class Pass(NamedTuple):
+    """One forward and backward pass."""
+
+    hidden: np.ndarray  # (layer, map, row, column)
+    output: np.ndarray
+    hidden_gradients: np.ndarray  # at the inputs of ReLU; shaped like `hidden`
+    gradient: np.ndarray  # of each weight
+
+
+class Ending(NamedTuple):
+    """How a run went, with the numbers that the chapter quotes."""
+
+    outcome: Outcome
+    dead_layer: int | None
+    dead_step: int | None
+    steps_run: int
+    first_loss: float
+    first_right: int
+    midway_loss: float | None
+    midway_right: int | None
+    last_loss: float
+    last_right: int
 
 
 def random_start(seed: int) -> np.ndarray:
     """Uniform within 1/√(inputs of a unit), as torch starts a convolution."""
     rng = np.random.default_rng(seed)
-    sizes = pairwise(WIDTHS)
-    draws = [rng.uniform(-1, 1, (9 * i + 1) * o) / np.sqrt(9 * i) for i, o in sizes]
+    draws = [
+        rng.uniform(-1, 1, (9 * inputs + 1) * outputs) / np.sqrt(9 * inputs)
+        for inputs, outputs in pairwise(WIDTHS)
+    ]
     return np.concatenate(draws).astype(np.float32)
 
 
 def frame_steps(steps: int) -> np.ndarray:
     """The steps at which weights are kept: every early one, then ever fewer."""
-    spaced = np.geomspace(1, steps, 48).round().astype(int)
+    spaced = np.geomspace(1, steps, FRAMES).round().astype(int)
     return np.unique([0, *spaced, min(MIDWAY, steps)])
 
 
-def train(scene: Arrays, seed: int, step_size: float, steps: int, relu: bool = True) -> Arrays:
-    picture, mask = scene["picture"].astype(np.float32), scene["mask"].astype(np.float32)
-    grid, frames = Grid.of(picture), frame_steps(steps)
-    flat = map(grid.flatten, (picture, mask, np.ones_like(picture)))
-    history, weights = backprop.train_net(random_start(seed), *flat, grid, relu, step_size, frames)
-    return {
-        "loss": history[:, 0],
-        "right": history[:, 1].astype(int),
-        "activity": history[:, 2:],
-        "frames": frames[: len(weights)],
-        "weights": weights,
-    }
+def _flat(scene: Scene, grid: Grid, precision: np.dtype) -> list[np.ndarray]:
+    """The picture, the target, and ones wherever there is a pixel."""
+    planes = (scene.picture, scene.mask, np.ones_like(scene.picture))
+    return [grid.flatten(plane.astype(precision)) for plane in planes]
 
 
-def inspect(scene: Arrays, weights: np.ndarray, relu: bool = True) -> Arrays:
-    """One forward and backward pass: the nine maps, their gradients, and the weights' gradient."""
-    picture = scene["picture"].astype(weights.dtype)
-    grid, rows = Grid.of(picture), len(picture)
-    flat, target, inside = (
-        grid.flatten(plane.astype(weights.dtype))
-        for plane in (picture, scene["mask"], np.ones_like(picture))
-    )
-    maps, g = np.zeros((2, 9, len(flat)), weights.dtype)
-    backprop.forward(weights, flat, inside, grid, relu, maps)
-    backprop.squared_error(maps[8], target, inside, g[8])
-    gradient = backprop.backward(weights, flat, inside, grid, relu, maps, g)
-    return {"maps": grid.unflatten(maps, rows), "g": grid.unflatten(g, rows), "gradient": gradient}
+def train(scene: Scene, seed: int, step_size: float, steps: int, relu: bool = True) -> Run:
+    grid = Grid.of(scene.picture)
+    start = random_start(seed)
+    frames = frame_steps(steps)
+    flat = _flat(scene, grid, start.dtype)
+    history, weights = backprop.train_net(start, *flat, grid, relu, step_size, frames)
+    loss, right, *activity = history.T
+    return Run(loss, right.astype(int), np.transpose(activity), frames[: len(weights)], weights)
 
 
-def describe(run: Arrays, mask: np.ndarray, steps: int, learned_share: float) -> Record:
-    """Class a run by inspection, and pick out the numbers that the chapter quotes."""
-    loss, right, last = run["loss"], run["right"], len(run["loss"]) - 1
-    silent = run["activity"] == 0  # (step, hidden layer)
-    deaths = [
-        (int(np.flatnonzero(~layer).max(initial=-1)) + 1, number)
-        for number, layer in enumerate(silent.T, 1)
-        if layer[-1]
-    ]
+def inspect(scene: Scene, weights: np.ndarray, relu: bool = True) -> Pass:
+    grid = Grid.of(scene.picture)
+    picture, target, inside = _flat(scene, grid, weights.dtype)
+    maps = np.zeros((sum(WIDTHS[1:]), len(picture)), weights.dtype)
+    gradients = np.zeros_like(maps)
+    backprop.forward(weights, picture, inside, grid, relu, maps)
+    backprop.squared_error(maps[-1], target, inside, gradients[-1])
+    gradient = backprop.backward(weights, picture, inside, grid, relu, maps, gradients)
+    maps, gradients = (grid.unflatten(flat, len(scene.picture)) for flat in (maps, gradients))
+    by_layer = (2, -1, *scene.picture.shape)
+    return Pass(maps[:-1].reshape(by_layer), maps[-1], gradients[:-1].reshape(by_layer), gradient)
+
+
+def describe(run: Run, mask: np.ndarray, steps: int, learned_share: float) -> Ending:
+    last = len(run.loss) - 1
+    deaths = []
+    for layer, activity in enumerate(run.activity.T, 1):
+        if activity[-1] == 0:
+            last_alive = int(np.flatnonzero(activity).max(initial=-1))
+            deaths.append((last_alive + 1, layer))
     constant_errors = min(mask.sum(), (~mask).sum())
     if last < steps:
-        outcome = "diverged"
+        outcome = Outcome.DIVERGED
     elif deaths:
-        outcome = "dead"
-    elif mask.size - right[-1] <= (1 - learned_share) * constant_errors:
-        outcome = "learned"
+        outcome = Outcome.DEAD
+    elif mask.size - run.right[-1] <= (1 - learned_share) * constant_errors:
+        outcome = Outcome.LEARNED
     else:
-        outcome = "stalled"
-    dead_step, dead_layer = min(deaths) if outcome == "dead" else (None, None)
-    return {
-        "outcome": outcome,
-        "dead_layer": dead_layer,
-        "dead_step": dead_step,
-        "steps_run": last,
-        "first_loss": loss[0],
-        "first_right": right[0],
-        "midway_loss": loss[MIDWAY] if last >= MIDWAY else None,
-        "midway_right": right[MIDWAY] if last >= MIDWAY else None,
-        "last_loss": loss[-1],
-        "last_right": right[-1],
-    }
+        outcome = Outcome.STALLED
+    dead_step, dead_layer = min(deaths) if outcome == Outcome.DEAD else (None, None)
+    return Ending(
+        outcome=outcome,
+        dead_layer=dead_layer,
+        dead_step=dead_step,
+        steps_run=last,
+        first_loss=run.loss[0],
+        first_right=run.right[0],
+        midway_loss=run.loss[MIDWAY] if last >= MIDWAY else None,
+        midway_right=run.right[MIDWAY] if last >= MIDWAY else None,
+        last_loss=run.loss[-1],
+        last_right=run.right[-1],
+    )
 
 
 def layer_sizes() -> list[int]:

@@ -4,10 +4,12 @@ The loss is a quadratic bowl. Along an axis of curvature λ, each step of size �
 error by 1 − ηλ.
 """
 
+from pathlib import Path
+
 import numpy as np
 
-from convbook.basics import UserError
-from convbook.convolution import SOBEL, windows
+from convbook.errors import UserError
+from convbook.kernels.convolution import SOBEL, windows
 
 
 def hessian(picture: np.ndarray) -> np.ndarray:
@@ -30,12 +32,15 @@ def predict(
     return errors**2 @ curvatures / 2, np.abs(errors @ axes.T).max(axis=1)
 
 
-def check_learnable(picture: np.ndarray, mask: np.ndarray | None, name: str, masked: str) -> None:
+def check_picture(picture: np.ndarray, file: Path) -> None:
     if np.linalg.matrix_rank(hessian(picture), rtol=1e-10) < 9:
         raise UserError(
-            f"{name} is flat, or too regular: many kernels give the same map of it, so none can "
+            f"{file} is flat, or too regular: many kernels give the same map of it, so none can "
             f"be recovered. Use a picture with edges in several directions."
         )
-    if mask is not None and (mask.all() or not mask.any()):
+
+
+def check_mask(mask: np.ndarray, file: Path) -> None:
+    if mask.all() or not mask.any():
         fault = "covers the whole picture" if mask.any() else "is empty"
-        raise UserError(f"the mask in {masked} {fault}; mark some pixels and leave others out")
+        raise UserError(f"the mask in {file} {fault}; mark some pixels and leave others out")

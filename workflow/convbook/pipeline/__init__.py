@@ -1,1 +1,1 @@
-"""What runs the experiments: settings, files, jobs and Quarto."""
+"""What runs the experiments: settings, recipes, the store, jobs and Quarto."""

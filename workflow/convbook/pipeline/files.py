@@ -1,57 +1,48 @@
-"""Load and save artefacts by their suffix. A file appears whole or not at all."""
+"""Save and load one file of a result: by its suffix, as the type that its field names."""
 
 import json
-from collections.abc import Iterable
+from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel, PlainValidator, TypeAdapter
 from safetensors.numpy import load_file, save_file
 
+Array: TypeAlias = Annotated[np.ndarray, PlainValidator(np.asarray)]  # one that may lie in JSON
+TextTable: TypeAlias = Annotated[pd.DataFrame, "every cell as it is written"]
+Weights: TypeAlias = dict[str, np.ndarray]  # under torch's names
 
-def load(path: Path) -> Any:
+
+def load(path: Path, kind: Any) -> Any:
     match path.suffix:
+        case ".csv" if kind == TextTable:
+            return pd.read_csv(path, dtype=str, keep_default_na=False)
         case ".csv":
             return pd.read_csv(path)
         case ".json":
-            return json.loads(path.read_bytes())
+            return TypeAdapter(kind).validate_python(json.loads(path.read_bytes()))
         case ".npz":
-            return dict(np.load(path))
+            return kind(**np.load(path))
+        case ".npy":
+            return np.load(path, mmap_mode="c")  # mapped, not read: jobs share its memory
         case ".safetensors":
             return load_file(path)
-    raise ValueError(f"no reader for {path}")
+    return path.read_text(encoding="utf-8")
 
 
-class Results(dict[str, Any]):
-    """A rule's input files by their stems, each loaded when it is first asked for."""
-
-    def __init__(self, paths: Iterable[str | Path]) -> None:
-        self.paths = {Path(path).stem: Path(path) for path in paths}
-
-    def __missing__(self, name: str) -> Any:
-        return self.setdefault(name, load(self.paths[name]))
-
-
-def store(content: Any, path: Path) -> None:
-    partial = path.with_name(f".partial-{path.name}")
-    try:
-        _write(content, partial)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _write(content: Any, path: Path) -> None:
+def save(content: Any, path: Path) -> None:
     match path.suffix:
         case ".csv":
             content.to_csv(path, index=False, float_format="%.8g", lineterminator="\n")
         case ".json":
-            path.write_text(json.dumps(content, indent=1, default=lambda array: array.tolist()))
+            path.write_text(json.dumps(content, indent=1, default=_plain))
         case ".npz":
-            np.savez(path, **content)
+            arrays = vars(content).items()
+            np.savez(path, **{name: array for name, array in arrays if array is not None})
+        case ".npy":
+            np.save(path, content)
         case ".safetensors":
             path.touch()
             mode = path.stat().st_mode  # the library writes files that only their owner can read
@@ -61,3 +52,10 @@ def _write(content: Any, path: Path) -> None:
             content.savefig(path, metadata={"Date": None, "Creator": None})
         case _:
             path.write_text(content, encoding="utf-8")
+
+
+def _plain(value: Any) -> Any:
+    """What JSON can hold of a model, a dataclass, an array or one of NumPy's numbers."""
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    return vars(value) if is_dataclass(value) else value.tolist()

@@ -1,44 +1,120 @@
 """Run one rule's script: load its inputs, call its `main`, and save what that returns.
 
-`main` names what it wants among the rule's inputs, wildcards and settings. An input arrives
-loaded, unless its parameter is annotated as a Path, or as Results for a list read by name.
+`main` takes the rule's inputs and settings by name, each as the type that it is annotated with.
+It returns a dataclass with a field for each of the rule's outputs, or a dict of figures.
 """
 
 import inspect
 import json
 import runpy
 import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
-from convbook.basics import UserError
-from convbook.pipeline import files
+from pydantic import TypeAdapter
+
+from convbook.errors import UserError
+from convbook.pipeline import disk, files
+from convbook.pipeline.places import PROJECT, STORE
+from convbook.pipeline.recipe import RECORD, Recipe, Record
+from convbook.pipeline.results import Made, Results, name_of
+from convbook.pipeline.userfiles import unchanged
 
 
-def run(script: str, inputs: dict[str, Any], values: dict[str, Any], outputs: dict) -> None:
-    main = runpy.run_path(script)["main"]
-    arguments = {}
-    for name, parameter in inspect.signature(main).parameters.items():
-        if name in values:
-            arguments[name] = values[name]
-        elif parameter.annotation is files.Results:
-            arguments[name] = files.Results(inputs[name])
-        elif isinstance(inputs.get(name), list):
-            arguments[name] = [files.load(Path(path)) for path in inputs[name]]
-        elif name in inputs:
-            path = Path(inputs[name])
-            arguments[name] = path if parameter.annotation is Path else files.load(path)
-    made = main(**arguments)
-    for name, paths in outputs.items():
-        for path in paths if isinstance(paths, list) else [paths]:
-            files.store(made[name], Path(path))
-            print("wrote", path)
+def run(
+    recipe: Recipe, values: dict[str, Any], earlier: dict[str, list[str]], threads: int
+) -> None:
+    main = runpy.run_path(str(PROJECT / recipe.script))["main"]
+    arguments = _arguments(main, recipe, values, recipe.inputs | earlier, threads)
+    with unchanged(arguments.values()):
+        result = main(**arguments)
+    _check_what_ran(recipe)
+    _save(result, recipe)
+
+
+def _arguments(
+    main: Callable,
+    recipe: Recipe,
+    values: dict[str, Any],
+    inputs: dict[str, list[str]],
+    threads: int,
+) -> dict[str, Any]:
+    kinds = {name: given.annotation for name, given in inspect.signature(main).parameters.items()}
+    if "threads" in kinds:
+        values = values | {"threads": threads}
+    for name in sorted((values.keys() | inputs.keys()) ^ kinds.keys()):
+        fault = "needs" if name in kinds else "does not take"
+        remedy = "give it" if name in kinds else "remove it"
+        raise UserError(f"{recipe.script} {fault} {name}; {remedy} in the rule {recipe.rule}")
+    arguments = {name: TypeAdapter(kinds[name]).validate_python(v) for name, v in values.items()}
+    return arguments | {name: _load(entries, kinds[name]) for name, entries in inputs.items()}
+
+
+def _load(entries: list[str], kind: Any) -> Any:
+    made = [Made.stored_in(STORE / entry) for entry in entries]
+    if kind is Results:
+        return Results(made)
+    if get_origin(kind) is list:
+        return [one.load(*get_args(kind)) for one in made]
+    [one] = made
+    return one.load(kind)
+
+
+def _check_what_ran(recipe: Recipe) -> None:
+    """Keep no result that rests on anything but its recipe."""
+    for module in list(sys.modules.values()):
+        path = Path(vars(module).get("__file__") or "") if inspect.ismodule(module) else Path()
+        if path.is_relative_to(PROJECT) and path.relative_to(PROJECT).as_posix() not in recipe.code:
+            name = path.relative_to(PROJECT)
+            raise UserError(f"{recipe.script} loads {name} without an import statement; add one")
+    for package, planned in recipe.software.items():
+        try:
+            if version(package) != planned:
+                raise UserError(f"{package} changed during the build; run again")
+        except PackageNotFoundError:  # Python itself, or a module from no package
+            continue
+
+
+def _save(result: object, recipe: Recipe) -> None:
+    """Write every file aside first. Once all are in place, Snakemake takes the job for done."""
+    parts = result if isinstance(result, dict) else vars(result)
+    for name in sorted(parts.keys() ^ recipe.outputs.keys()):
+        raise UserError(
+            f"{name} must be both an output of {recipe.rule} and in what its script returns"
+        )
+    folder = STORE / recipe.entry
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as aside:
+        for name, paths in recipe.outputs.items():
+            for path in paths:
+                Path(aside, path).parent.mkdir(parents=True, exist_ok=True)
+                try:
+                    files.save(parts[name], Path(aside, path))
+                except OSError as error:
+                    raise OSError(error.errno, error.strerror, str(folder / path)) from error
+        digests = {path: disk.file_digest(Path(aside, path)) for path in recipe.writes}
+        record = Record(recipe=recipe, kind=name_of(type(result)), digests=digests)
+        disk.write(folder / RECORD, record.model_dump_json(indent=1))
+        for path in recipe.writes:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            Path(aside, path).replace(folder / path)
+
+
+def _as_in_the_project(message: str) -> str:
+    """A job runs from a copy of the code, and nobody should be sent to edit that."""
+    return message.replace(f"{PROJECT}/", "").rstrip()
 
 
 if __name__ == "__main__":
+    order = json.loads(Path(sys.argv[1]).read_bytes())
     try:
-        run(**json.loads(sys.argv[1]))
+        run(Recipe(**order["recipe"]), order["values"], order["earlier"], int(sys.argv[2]))
     except (UserError, OSError) as error:
-        sys.exit(f"convbook: {error}")
+        sys.exit(_as_in_the_project(f"convbook: {error}"))
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(130)  # the shell's code for Ctrl-C
+    except Exception:
+        sys.exit(_as_in_the_project(traceback.format_exc()))

@@ -1,80 +1,91 @@
-"""Find or install Quarto, and render a page with it."""
+"""Find a Quarto that is new enough, and render a page with it."""
 
-import asyncio
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from convbook.basics import Record, UserError
+from convbook.errors import UserError
 from convbook.pipeline.places import CACHE, PROJECT
 
-VERSION = "1.9.38"
-LAUNCHER = CACHE / f"quarto-{VERSION}.sh"  # written last, so it marks a finished install
+PINNED = "1.9.38"
+OLDEST = (1, 9)  # the pages are tested with no earlier one
+LAUNCHER = CACHE / f"quarto-{PINNED}.sh"  # written last, so it marks a finished install
 
 
-def on_path() -> str | None:
-    beside_python = str(Path(sys.executable).parent)
-    return shutil.which("quarto", path=os.pathsep.join([beside_python, *os.get_exec_path()]))
+class Quarto(NamedTuple):
+    command: list[str]
+    version: str
 
 
-def install() -> str:
-    """Install Quarto from conda-forge into the user's cache; return the launcher's text."""
-    from rattler import VirtualPackage, install, solve
-
-    async def fetch(prefix: Path) -> None:
-        host = VirtualPackage.detect()
-        records = await solve(["conda-forge"], [f"quarto=={VERSION}"], virtual_packages=host)
-        await install(records, prefix, show_progress=False)
-
-    # A folder of its own, so that an interrupted or simultaneous install cannot spoil this one.
-    prefix = Path(tempfile.mkdtemp(prefix=f"quarto-{VERSION}-", dir=CACHE))
-    try:
-        asyncio.run(fetch(prefix))
-    except Exception as error:  # rattler's errors share no other base
-        shutil.rmtree(prefix)
-        raise UserError(
-            f"Quarto is not on PATH and could not be fetched from conda-forge "
-            f"({str(error).splitlines()[0]}). Connect to the network and run again, or install "
-            f"it from https://quarto.org/docs/get-started/ and put `quarto` on PATH."
-        ) from None
-    # This build runs only once activated, and its activation scripts leave their paths unquoted.
-    scripts = sorted(prefix.glob("etc/conda/activate.d/*.sh"))
-    activation = "\n".join(script.read_text() for script in scripts)
-    activation = activation.replace(str(prefix), shlex.quote(str(prefix)))
-    return f'{activation}\nexec {shlex.quote(str(prefix))}/bin/quarto "$@"\n'
+@cache
+def on_path() -> Quarto | None:
+    folders = [str(Path(sys.executable).parent), *os.get_exec_path()]
+    if not (program := shutil.which("quarto", path=os.pathsep.join(folders))):
+        return None
+    answer = subprocess.run([program, "--version"], capture_output=True, text=True)
+    found = re.match(r"(\d+)\.(\d+)\S*", answer.stdout)
+    if found and (int(found[1]), int(found[2])) >= OLDEST:
+        return Quarto([program], found[0])
+    return None
 
 
-def render(source: str, context: Record) -> str:
+def chosen() -> Quarto:
+    return on_path() or Quarto(["bash", str(LAUNCHER)], PINNED)
+
+
+def to_install() -> list[str]:
+    """The launcher, if it is needed and not there yet."""
+    return [] if LAUNCHER.exists() or on_path() else [str(LAUNCHER)]
+
+
+def run(version: str, *arguments: str, folder: Path, **variables: str) -> str:
+    """Run the Quarto that the recipe names, and return what it printed."""
+    if chosen().version != version:
+        raise UserError(f"this job was planned for Quarto {version}, but finds {chosen().version}")
+    done = subprocess.run(
+        [*chosen().command, *arguments],
+        cwd=folder,
+        env=os.environ | variables | {"NO_COLOR": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    if done.returncode:
+        # Neither Quarto's list of finished cells nor its own call stack helps.
+        cause = re.sub(r"(?m)^( +at .*|.*\.\.\.+Done|\s*)\n", "", done.stdout)
+        cause = cause.replace(f"{folder.parent}/", "")
+        raise UserError(f"Quarto could not {' '.join(arguments[:2])}:\n{cause}")
+    return done.stdout
+
+
+def render(version: str, source: str, context: str, figures: Iterable[Path]) -> str:
     """Render report/<source> in a scratch copy. Its code finds `context` in context.json."""
-    program = [found] if (found := on_path()) else ["bash", str(LAUNCHER)]
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:
-        folder = Path(scratch) / "report"
-        shutil.copytree(PROJECT / "report", folder, copy_function=shutil.copyfile)
-        for subfolder, _, _ in os.walk(folder):  # an installation may be read-only
-            Path(subfolder).chmod(0o700)
-        for figure in (path for path in context["paths"] if path.endswith(".svg")):
-            shutil.copy(figure, folder)
-        (folder / "context.json").write_text(json.dumps(context))
-        # The user's own "python3" kernel may be another Python, so bring one.
-        kernel = Path(scratch) / "kernels" / "convbook" / "kernel.json"
-        kernel.parent.mkdir(parents=True)
-        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        kernel.write_text(json.dumps(dict(argv=argv, display_name="convbook", language="python")))
-        environment = dict(
-            os.environ, QUARTO_PYTHON=sys.executable, JUPYTER_PATH=scratch, NO_COLOR="1"
-        )
-        command = [*program, "render", source, "--no-execute-daemon"]
-        done = subprocess.run(
-            command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
-        if done.returncode:
-            # Neither Quarto's list of finished cells nor its own call stack helps.
-            cause = re.sub(r"(?m)^( +at .*|.*\.\.\.+Done|\s*)\n", "", done.stdout.decode())
-            raise UserError(f"Quarto could not render {source}:\n{cause}")
+        folder = shutil.copytree(PROJECT / "report", Path(scratch) / "report")
+        for figure in figures:
+            if (folder / figure.name).exists():
+                raise UserError(f"report/{figure.name} has the name of a figure; rename it")
+            shutil.copyfile(figure, folder / figure.name)
+        (folder / "context.json").write_text(context, encoding="utf-8")
+        variables = _bring_kernel(Path(scratch))
+        run(version, "render", source, "--no-execute-daemon", folder=folder, **variables)
         return (folder / source).with_suffix(".html").read_text(encoding="utf-8")
+
+
+def _bring_kernel(folder: Path) -> dict[str, str]:
+    """The variables that make Quarto use this Python and this copy of the library."""
+    kernel = folder / "kernels" / "convbook" / "kernel.json"
+    kernel.parent.mkdir(parents=True)
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel.write_text(json.dumps(dict(argv=argv, display_name="convbook", language="python")))
+    (folder / "workflow").symlink_to(PROJECT / "workflow")
+    paths = os.pathsep.join([str(folder / "workflow"), os.environ.get("PYTHONPATH", "")])
+    return dict(QUARTO_PYTHON=sys.executable, JUPYTER_PATH=str(folder), PYTHONPATH=paths)

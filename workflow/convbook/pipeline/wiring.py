@@ -1,131 +1,34 @@
-"""What the rules share: how a job is started, and how a user's mistake stops the run."""
+"""What the rule files call: it joins Snakemake's rules to the plan and the store."""
 
-import json
 import os
-import shlex
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+import time
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from convbook.basics import Settings, UserError
-from convbook.pipeline import fingerprint
-from convbook.pipeline.places import CACHE, LIBRARY, PROJECT, SCRIPTS
+import snakemake
+from pydantic import BaseModel
+from snakemake.io import ancient
 
-# By default glibc returns each step's tensors to the kernel and faults them back in at the next.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "33000000", "MALLOC_TRIM_THRESHOLD_": "500000000"}
+from convbook.errors import UserError, refusing
+from convbook.pipeline import config, quarto, sources, store, view
+from convbook.pipeline.commandline import read_command_line
+from convbook.pipeline.plan import Job, Plan, python_command, write_order
+from convbook.pipeline.recipe import changes
+from convbook.pipeline.steps import FIGURE_KINDS, Needs, Script, Step, read_step
+from convbook.pipeline.targets import Targets
 
-# Snakemake's `script:` fails when the interpreter's path has a space.
-RUN = "{sys.executable:q} -P -u -m convbook.pipeline.job {params.call:q} 2>&1 | tee {log:q}"
-
-
-def script(name: str, also: Sequence[Path] = (), /, **settings: Any) -> dict[str, Callable]:
-    """The params of a rule that RUNs workflow/scripts/<name>.py with these settings.
-
-    A setting that is a Path counts by its content, as do the further sources in `also`. One that
-    is a function is called only when the rule is needed.
-    """
-    path = SCRIPTS / f"{name}.py"
-
-    @cache
-    def values() -> dict[str, Any]:
-        with refusing():
-            return {key: value() if callable(value) else value for key, value in settings.items()}
-
-    @cache
-    def code() -> dict[str, Any]:
-        own = fingerprint.with_library([path, *(f for f in also if f.suffix == ".qmd")])
-        runner = fingerprint.with_library([LIBRARY / "pipeline" / "job.py"])
-        sources = fingerprint.digest([*own, *runner, *also])
-        return {"sources": sources, "packages": fingerprint.packages(own)}
-
-    def recipe(wildcards: Any) -> dict[str, Any]:
-        files = {k: fingerprint.digest([v]) for k, v in values().items() if isinstance(v, Path)}
-        return values() | files | code()
-
-    # Snakemake compares `recipe` between runs, and ignores `call`, which is derived from files.
-    def call(wildcards: Any, input: Any, output: Any, threads: int) -> str:
-        given = {**values(), **dict(wildcards.items()), "threads": threads, "code": code()}
-        job = dict(inputs=dict(input.items()), values=given, outputs=dict(output.items()))
-        return json.dumps(dict(script=path, **job), default=str)
-
-    return {"recipe": recipe, "call": call}
+RUN = "bash {params.job:q} {threads} 2>&1 | tee {log:q}"
+LOG = f"<stored>/{view.LOG}"
+WHY = "{params.why}"
+DONE = "{rule}, the target"  # in place of a list of all its files
+HELPERS = [f"workflow/convbook/pipeline/{module}.py" for module in ("view", "install_quarto")]
 
 
-def page(source: str, settings: Settings, **context: Any) -> dict[str, Callable]:
-    """The params of a rule that renders report/<source>."""
-    kinds = (".qmd", ".yml", ".css", ".js")
-    sources = sorted(f for f in (PROJECT / "report").rglob("[!.]*") if f.suffix in kinds)
-    packages = sorted({"snakemake"}.union(*fingerprint.PACKAGES.values()))
-    context = {
-        "settings": settings,
-        "versions": {p: fingerprint.version(p) for p in packages},
-        **context,
-    }
-    return script("render_page", sources, source=source, context=context)
-
-
-def prepare_jobs() -> None:
-    """Set the environment that every job inherits."""
-    os.environ.update(KEEP_MEMORY, MPLBACKEND="agg", NUMBA_CACHE_DIR=str(CACHE / "numba"))
-    if LIBRARY.parent.name == "workflow":  # a checkout runs its own library, whatever is installed
-        paths = [str(LIBRARY.parent), os.environ.get("PYTHONPATH", "")]
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-
-
-def records_began() -> str:
-    """An input for the rules that have no other, dated when Snakemake's records began.
-
-    Snakemake takes results that it has no record of for current. This makes them outdated.
-    """
-    path = Path(".snakemake/records-began")
-    if not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        path.touch()
-    return str(path)
-
-
-def existing_file(key: str, path: str) -> Path:
-    if not Path(path).is_file():
-        raise UserError(f"setting {key}: there is no file {path}; check the path")
-    return Path(path)
-
-
-def check_apart(images: str, results: str) -> None:
-    if Path(results).resolve().is_relative_to(Path(images).resolve()):
-        raise UserError(
-            f"the results would lie inside {images}, which is only read; run from another folder"
-        )
-
-
-def needs(target: str, option: str) -> Callable:
-    """The input of a target that was asked for without its setting."""
-
-    def refuse(wildcards: Any) -> None:
-        with refusing():
-            raise UserError(f"the target {target} needs {option}")
-
-    return refuse
-
-
-def invocation(files: Sequence[Path], arguments: Sequence[str]) -> list[str]:
-    """The words before and after the target in a command that repeats this run."""
-    options = ["--cores", "4"]
-    options += ["--configfile", *map(os.path.relpath, files)] if files else []
-    options += ["--config", *arguments] if arguments else []
-    return ["snakemake" if PROJECT.samefile(".") else "convbook run", shlex.join(options)]
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Stop before any job, with one line. Snakemake would wrap an exception in a traceback."""
-    try:
-        yield
-    except (UserError, OSError) as error:
-        print(f"convbook: {error}", file=sys.stderr, flush=True)
-        os._exit(1)
+def figures(*names: str) -> dict[str, list[str]]:
+    """A rule's outputs for these figures."""
+    return {name: [f"<stored>/figures/{name}{kind}" for kind in FIGURE_KINDS] for name in names}
 
 
 def gpu(device: str) -> dict[str, int]:
@@ -133,11 +36,115 @@ def gpu(device: str) -> dict[str, int]:
     return {"gpu": 1} if device == "cuda" else {}
 
 
-def figures(*names: str) -> dict[str, list[str]]:
-    """A rule's outputs for these figures: SVG for the page, PNG for slides."""
-    return {name: [f"<results>/figures/{name}.{kind}" for kind in ("png", "svg")] for name in names}
+class Pipeline:
+    def __init__(self, workflow: Any) -> None:
+        self.workflow = workflow
+        with refusing():
+            self.command = read_command_line(workflow)
+            self.settings = config.load(self.command.files, self.command.arguments)
+        self.sources = store.SOURCES / f"{time.time_ns()}-{os.getpid()}"
+        self.targets = Targets(self)
 
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(filter(None, map(read_step, self.workflow.rules)))
 
-def products(*rules: Any) -> list[str]:
-    """Every output of these rules. A deleted file is rebuilt only if a target lists it."""
-    return [path for rule in rules for path in rule.output]
+    @property
+    def forcing(self) -> bool:
+        asked = self.workflow.dag_settings
+        return bool(asked.forceall or asked.forcerun)
+
+    def script(
+        self, name: str, reads: Sequence[str] = (), /, **settings: object
+    ) -> dict[str, Callable]:
+        """The params of a rule that RUNs workflow/scripts/<name>.py with these settings."""
+        return {"job": Script(name, settings, reads), "why": self._why}
+
+    def page(
+        self, source: str, shown: BaseModel | dict[str, BaseModel], target: str = "", **names: str
+    ) -> dict[str, Callable]:
+        """The params of a rule that renders report/<source>, and may read the settings `shown`."""
+
+        def context() -> dict[str, object]:
+            chapters = (step.stage for step in self.plan.steps if step.shelf == "chapters")
+            stages = [target] if target else chapters
+            return {
+                "settings": dict(shown),
+                "commands": {stage: self.command.repeating(stage) for stage in stages},
+                "tools": {"quarto": quarto.chosen().version, "snakemake": snakemake.__version__},
+                **names,
+            }
+
+        return self.script("render_page", sources.below("report"), source=source, context=context)
+
+    def quarto(self, wildcards: Any) -> list[str]:
+        """An input for a rule that runs Quarto: its installation, if that is still to be done."""
+        if self.workflow.remote_exec or store.holds(self.plan.by_name[wildcards.job].recipe):
+            return []
+        return quarto.to_install()
+
+    def command_for(self, module: str, *arguments: Path) -> str:
+        """The command of a job that runs one of the pipeline's own modules."""
+        return python_command(module, self.sources, *arguments)
+
+    def made_by(self, rule: str) -> Needs:
+        """An input: the result of another rule, or a list of them if that rule repeats."""
+
+        def choose(step: Step, steps: list[Step]) -> list[Step]:
+            if found := [other for other in steps if other.rule == rule]:
+                return found
+            raise UserError(f"the rule {step.rule} reads {rule}, but there is no such rule")
+
+        return Needs(choose, self._files)
+
+    def all_above(self, figures: bool) -> Needs:
+        """An input: the results of all the earlier rules on this shelf, but for their blocks."""
+
+        def choose(step: Step, steps: list[Step]) -> list[Step]:
+            above = (other for other in steps[: steps.index(step)] if other.shelf == step.shelf)
+            return [other for other in above if not other.repeats and (figures or not other.draws)]
+
+        return Needs(choose, self._files)
+
+    def _files(self, needs: Needs, name: str) -> list[str]:
+        if self.workflow.remote_exec:  # a cluster's node only carries out the order in the entry
+            return []
+        job = self.plan.by_name[name]
+        steps = needs.choose(job.step, self.plan.steps)
+        recipes = [other.recipe for step in steps for other in self.plan.jobs(step)]
+        if self.forcing:
+            return [path for recipe in recipes for path in store.files_of(recipe)]
+        # A missing file is the only reason to run: neither a date nor a remade input is one.
+        if store.holds(job.recipe):
+            recipes = list(filter(store.holds, recipes))
+        return [ancient(path) for recipe in recipes for path in store.files_of(recipe)]
+
+    def _why(self, wildcards: Any) -> str:
+        if self.workflow.remote_exec:
+            return wildcards.job
+        job = self.plan.by_name[wildcards.job]
+        return f"{job.recipe.step}, because {self._reason(job)}"
+
+    def _reason(self, job: Job) -> str:
+        if store.holds(job.recipe):
+            return "it is forced, or was interrupted"
+        shown = view.record(self.targets.folder_of(job), job.recipe.step)
+        if shown and shown.recipe.entry == job.recipe.entry:
+            return "the store no longer holds its result"
+        known = [shown.recipe] if shown else store.earlier(job.recipe)
+        return changes(known[0], job.recipe) if known else "it has not run yet"
+
+    def begin(self) -> None:
+        """Once the build holds its lock: copy the code, and leave each job its order."""
+        self.plan.sources.code(HELPERS)
+        self.plan.sources.copy_to(self.sources)
+        for planned in self.plan.by_name.values():
+            store.mark_used(planned.recipe)
+        for running in self.workflow.dag.needrun_jobs():
+            if job := self.plan.by_name.get(running.wildcards_dict.get("job")):
+                log = self.targets.folder_of(job) / "logs" / f"{job.recipe.step}.log"
+                write_order(job, self.sources, log)
+        self.targets.write_orders()
+
+    def end(self) -> None:
+        store.prune(self.settings.store_limit_gb * 10**9)

@@ -1,21 +1,25 @@
 """A pretrained timm model, cut into a trunk that never changes and a tail that may be tuned."""
 
+from pathlib import Path
+
+import numpy as np
 import timm
 import torch
 from timm.models import get_notrace_functions, get_notrace_modules, group_parameters
 from torch import fx, nn
 from torchvision.models.feature_extraction import NodePathTracer
 
-from convbook.basics import Arrays, Record, UserError
+from convbook.errors import UserError
+from convbook.study.card import BackboneSpec
 
 
-def fetch(name: str, weights: str | None) -> nn.Module:
+def fetch(name: str, weights: Path | None) -> nn.Module:
     if not timm.is_model(name):
         raise UserError(
             f"setting study.backbone: timm has no model {name!r}; see timm.list_models()"
         )
     try:
-        overlay = {"file": weights} if weights else None
+        overlay = {"file": str(weights)} if weights else None
         return timm.create_model(name, True, num_classes=0, pretrained_cfg_overlay=overlay)
     except Exception as error:  # the hub, torch and safetensors each raise their own
         cause = str(error).strip().partition("\n")[0][:200]
@@ -27,15 +31,18 @@ def fetch(name: str, weights: str | None) -> nn.Module:
         ) from None
 
 
-def describe(model: nn.Module, name: str, size: int) -> Record:
-    """What it takes to build the model again offline, and to feed it."""
+def describe(model: nn.Module, name: str, size: int) -> BackboneSpec:
     known = timm.data.resolve_model_data_config(model)
     if model.pretrained_cfg.get("fixed_input_size"):  # type: ignore[operator, union-attr]
         size = known["input_size"][-1]
-    return {"backbone": name, "size": size, "mean": known["mean"], "std": known["std"]}
+    try:
+        model(torch.zeros(1, 3, size, size))
+    except (RuntimeError, AssertionError):
+        raise UserError(f"setting study.image_size: {name} cannot take {size} pixels") from None
+    return BackboneSpec(name, size, list(known["mean"]), list(known["std"]))
 
 
-def build(name: str, weights: Arrays | None = None) -> nn.Module:
+def build(name: str, weights: dict[str, np.ndarray] | None = None) -> nn.Module:
     """In eval mode for good, so that BatchNorm keeps its statistics even while it is tuned."""
     model = timm.create_model(name, num_classes=0).eval()
     if weights:
@@ -66,7 +73,8 @@ def cut(model: nn.Module, blocks: int) -> tuple[nn.Module, nn.Module]:
             f"this backbone cannot be cut into blocks ({error}); choose another"
         ) from None
     live: set[fx.Node] = set()
-    passed, boundary = set(), 0
+    passed = set()
+    boundary = 0
     for n, node in enumerate(nodes):
         if node.op in ("call_module", "get_attr") and node.target in tuned:
             break

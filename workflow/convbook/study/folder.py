@@ -1,16 +1,15 @@
 """List a user's folder: each file's class, subfolder and ready-made split."""
 
-import hashlib
 import os
 import re
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from convbook.basics import UserError
+from convbook.errors import UserError
+from convbook.pipeline.userfiles import UserFolder, user_folder
 
-MAX_FILES, MAX_CLASSES = 100_000, 1000
+MAX_CLASSES = 1000
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "dev", "eval"], "val"),
@@ -18,11 +17,17 @@ SPLITS = {
 }
 
 
-class Entry(NamedTuple):
+@dataclass
+class Listed:
+    """One file of the user's folder."""
+
     path: str  # below the folder
     label: str  # empty for a file outside every class
     subfolder: str
     split: str  # empty unless the folder comes split
+    row: int = -1  # in the arrays of Encoded, if it is an image
+    pixels: str = ""  # their digest, which copies share
+    note: str = ""  # why it is not used
 
 
 def printable(name: str) -> str:
@@ -30,41 +35,28 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
 
 
-def visible_files(root: Path) -> list[Path]:
-    """Every file below `root`, in order, but for hidden ones and macOS's archive folder."""
-
-    def fail(error: OSError) -> None:
-        raise error
-
-    found: list[Path] = []
-    for parent, folders, names in os.walk(root, onerror=fail, followlinks=True):
-        here = Path(parent)
-        above = {path.resolve() for path in (here, *here.parents)}  # a link back up is a loop
-        folders[:] = [
-            name
-            for name in folders
-            if name[0] != "." and name != "__MACOSX" and (here / name).resolve() not in above
-        ]
-        files = (here / name for name in names if name[0] != ".")
-        found += (file for file in files if file.is_file() or not file.exists())
-        if len(found) > MAX_FILES:
-            raise UserError(f"{root} holds more than {MAX_FILES:,} files; use a sample of them")
-    return sorted(found)
+def read_folder(root: str, results: str) -> UserFolder:
+    """Stops a study of a folder that cannot be studied, before its first job."""
+    if Path(results).resolve().is_relative_to(Path(root).resolve()):
+        raise UserError(
+            f"the results would lie inside {root}, which is only read; run from another folder"
+        )
+    images = user_folder("images", root)
+    list_images(images)
+    return images
 
 
-def list_images(root: Path) -> list[Entry]:
-    if not root.is_dir():
-        raise UserError(f"setting images: there is no folder {root}; check the path")
-    paths = [path.relative_to(root) for path in visible_files(root)]
-    split_up = _comes_split(root, {path.parts[0] for path in paths if len(path.parts) > 1})
-    entries = []
-    for path in paths:
-        folders = [printable(name) for name in path.parts[:-1]]
-        split = _split_named(folders.pop(0)) if split_up and folders else ""
+def list_images(images: UserFolder) -> list[Listed]:
+    tops = {name.partition("/")[0] for name in images.files if "/" in name}
+    comes_split = _comes_split(images.root, tops)
+    files = []
+    for name in images.files:
+        folders = printable(name).split("/")[:-1]
+        split = _split_named(folders.pop(0)) if comes_split and folders else ""
         label, subfolder, *_ = [*folders, "", ""]
-        entries.append(Entry(path.as_posix(), label, subfolder, split))
-    check_classes(root, {entry.label for entry in entries} - {""})
-    return entries
+        files.append(Listed(name, label, subfolder, split))
+    check_classes(images.root, {file.label for file in files} - {""})
+    return files
 
 
 def _split_named(name: str) -> str:
@@ -90,24 +82,6 @@ def check_classes(root: Path | str, classes: set[str]) -> None:
             f"only the class {min(classes)!r}" if len(classes) == 1 else f"{len(classes)} classes"
         )
         raise UserError(
-            f"{root} holds {found}; a study needs 2 to {MAX_CLASSES:,} folders of images, "
+            f"{root} holds {found}; it needs 2 to {MAX_CLASSES:,} folders of images, "
             f"one for each class"
         )
-
-
-def content_hashes(root: Path, entries: list[Entry]) -> list[bytes]:
-    def one(entry: Entry) -> bytes:
-        try:
-            with (root / entry.path).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").digest()
-        except OSError:  # the image reader will say why
-            return bytes(32)
-
-    with ThreadPoolExecutor(4) as pool:
-        return list(pool.map(one, entries))
-
-
-def manifest_hash(root: Path) -> str:
-    """Changes when a file is added, removed, moved or replaced, whatever its date."""
-    entries = list_images(root)
-    return hashlib.sha256(repr((entries, content_hashes(root, entries))).encode()).hexdigest()[:12]

@@ -2,55 +2,48 @@
 
 import json
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from pydantic import TypeAdapter
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import nn
 
-from convbook.basics import Arrays, Record, UserError
+from convbook.errors import UserError
 from convbook.images import Unreadable, read_image, square
-from convbook.study.inputs import normalise
+from convbook.study.card import FORMAT_VERSION, Card
+from convbook.study.inputs import for_each_file, normalise
 from convbook.study.scratch import scratch_cnn
 from convbook.training.device import choose_device
 
-FORMAT_VERSION = 1
-BATCH = 16
+
+class Prediction(NamedTuple):
+    path: Path
+    label: str
+    confidence: float
+    fault: str  # what kept the file from being read, if anything did
 
 
-def describe(regime: str, classes: list[str], spec: Record) -> Record:
-    return {
-        "format_version": FORMAT_VERSION,
-        "regime": regime,
-        "backbone": spec.get("backbone"),
-        "classes": classes,
-        "preprocessing": {key: spec[key] for key in ("size", "mean", "std", "bit_depth")},
-    }
-
-
-def weights_of(head: nn.Module, backbone: Arrays) -> Arrays:
-    parts = {"backbone": backbone, "classifier": head.state_dict()}
-    return {f"{p}.{name}": t.detach().cpu().numpy() for p in parts for name, t in parts[p].items()}
-
-
-def load(folder: Path) -> tuple[nn.Module, Record]:
+def load(folder: Path) -> tuple[nn.Module, Card]:
     try:
-        card = json.loads((folder / "model.json").read_bytes())
-        if card["format_version"] != FORMAT_VERSION:
-            version = card["format_version"]
+        written = json.loads((folder / "model.json").read_bytes())
+        if written["format_version"] != FORMAT_VERSION:
+            version = written["format_version"]
             raise UserError(f"{folder} has model format {version}; upgrade convbook to read it")
-        weights, net = load_file(folder / "model.safetensors"), nn.Sequential()
-        if card["backbone"]:
-            from convbook.study.backbone import build
+        card = TypeAdapter(Card).validate_python(written)
+        weights = load_file(folder / "model.safetensors")
+        net = nn.Sequential()
+        if card.backbone:
+            from convbook.study.backbone import build  # timm takes seconds to import
 
-            net.add_module("backbone", build(card["backbone"]))
+            net.add_module("backbone", build(card.backbone))
             features = weights["classifier.weight"].shape[1]
-            net.add_module("classifier", nn.Linear(features, len(card["classes"])))
+            net.add_module("classifier", nn.Linear(features, len(card.classes)))
         else:
-            net.add_module("classifier", scratch_cnn(len(card["classes"])))
+            net.add_module("classifier", scratch_cnn(len(card.classes)))
         net.load_state_dict(weights)
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         cause = str(error).partition("\n")[0]
@@ -58,28 +51,24 @@ def load(folder: Path) -> tuple[nn.Module, Record]:
     return net.eval(), card
 
 
-def predict(folder: Path, paths: list[Path]) -> Iterator[tuple[Path, str | Exception, float]]:
-    """Each path with its label and confidence, or with what kept it from being read."""
+def predict(folder: Path, paths: list[Path]) -> Iterator[Prediction]:
     net, card = load(folder)
-    device, spec = choose_device("auto"), card["preprocessing"]
+    device = choose_device("auto")
     net.to(device).to(memory_format=torch.channels_last)
+    wanted = card.preprocessing
 
     @torch.no_grad()
-    def label(batch: list[Path]) -> list[tuple[Path, str | Exception, float]]:
-        pixels, faults = np.zeros((len(batch), spec["size"], spec["size"], 3), np.uint8), {}
+    def label(batch: list[Path]) -> list[Prediction]:
+        pixels = np.zeros((len(batch), wanted.size, wanted.size, 3), np.uint8)
+        faults = [""] * len(batch)
         for n, path in enumerate(batch):
             try:
-                pixels[n] = square(read_image(path, spec["bit_depth"]), spec["size"])
+                pixels[n] = square(read_image(path, wanted.bit_depth), wanted.size)
             except (Unreadable, UserError) as fault:
-                faults[n] = fault
-        scores = net(normalise(torch.from_numpy(pixels).to(device), spec))
-        confidence, best = (values.tolist() for values in scores.softmax(1).max(1))
-        names = [faults.get(n, card["classes"][index]) for n, index in enumerate(best)]
-        return list(zip(batch, names, confidence, strict=True))
+                faults[n] = str(fault) or "unreadable"
+        scores = net(normalise(torch.from_numpy(pixels).to(device), wanted.mean, wanted.std))
+        confidence, best = scores.softmax(1).max(1)
+        labels = [card.classes[index] for index in best.tolist()]
+        return list(map(Prediction, batch, labels, confidence.tolist(), faults))
 
-    pool = ThreadPoolExecutor(torch.get_num_threads(), "", torch.set_num_threads, (1,))
-    try:
-        for rows in pool.map(label, [paths[n : n + BATCH] for n in range(0, len(paths), BATCH)]):
-            yield from rows
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return for_each_file(label, paths, torch.get_num_threads())

@@ -7,13 +7,45 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from convbook.basics import Settings, UserError
-from convbook.study.folder import printable
+from convbook.errors import UserError
+from convbook.spreadsheet import as_path, as_text
+from convbook.study.folder import Listed, check_classes, printable
+from convbook.study.results import Reading, SplitImages, Used
+from convbook.study.settings import Splitting
 
 FEWEST = {"train": 2, "val": 1, "test": 1}  # images of each class
 
 
-def assign(files: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+def split_images(files: list[Listed], settings: Splitting) -> SplitImages:
+    found = pd.DataFrame(map(vars, files), dtype=object)
+    unread = found[found.note != ""]
+    for file in unread.head(5).itertuples():
+        print(f"{as_path(file.path)}: {file.note}")
+    print(f"{len(unread):,} of {len(found):,} files could not be read")
+    table = assign(found, settings)
+    used = table[table.used].sort_values("pixels")
+    check_classes("the folder of images", set(used.label))
+    print(f"{len(used):,} images are in use; images.csv says why any other is not")
+    dropped = sorted(set(found.label) - set(used.label) - {""})
+    for name in dropped:
+        print(f"the folder {name!r} has no usable image, so it is not a class")
+
+    classes, labels = np.unique(used.label.to_numpy(str), return_inverse=True)
+    columns = {name: np.array(used[name].tolist()) for name in ("path", "split", "group", "row")}
+    skipped = int((table.split == "").sum())
+    reading = Reading(
+        files=len(table),
+        copies=len(table) - len(used) - skipped,
+        skipped=skipped,
+        dropped=dropped,
+        own_val=bool((found.split[used.index] == "val").any()),
+    )
+    listing = table.assign(path=table.path.map(as_path), label=table.label.map(as_text))
+    shown = listing[["path", "label", "split", "note"]]
+    return SplitImages(Used(**columns, label=labels, classes=classes), reading, shown)
+
+
+def assign(files: pd.DataFrame, settings: Splitting) -> pd.DataFrame:
     """Add `group` and `used` to the files, and fill in `split` and `note`.
 
     Groups are dealt out in order of their pixels' hash, so that names play no part and a new
@@ -27,10 +59,10 @@ def assign(files: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     # Of several copies one is used: that in a ready-made test or val folder, if there is one.
     rank = files.split.map({"test": 0, "val": 1}).fillna(2)
     copies = files[files.note == ""].assign(rank=rank).sort_values(["pixels", "rank", "path"])
-    copies["group"] = _groups(copies, settings["group_by_subfolder"])
+    copies["group"] = _groups(copies, settings.group_by_subfolder)
     used = copies.drop_duplicates("pixels").copy()
     used["split"] = _deal(used, settings)
-    _check_sizes(used, settings["group_by_subfolder"])
+    _check_sizes(used, settings.group_by_subfolder)
 
     original = used.set_index("pixels").loc[copies.pixels].set_axis(copies.index)
     files["split"], files["group"] = original.split, original.group
@@ -52,7 +84,7 @@ def _groups(files: pd.DataFrame, by_subfolder: bool) -> np.ndarray:
     return pd.factorize(connected_components(links, directed=False)[1][pictures])[0]
 
 
-def _deal(used: pd.DataFrame, settings: Settings) -> pd.Series:
+def _deal(used: pd.DataFrame, settings: Splitting) -> pd.Series:
     given = used.groupby("group")["split"].nunique()
     if (given > 1).any():
         torn = used[used.group == given.idxmax()].subfolder.max()
@@ -63,20 +95,25 @@ def _deal(used: pd.DataFrame, settings: Settings) -> pd.Series:
     splits = used.split.replace("", "train")
     pool = used[splits == "train"]
     totals = pool.label.value_counts()
-    for split in ("test", "val"):
+    for split, share in {"test": settings.test_share, "val": settings.val_share}.items():
         if (used.split == split).any():
             continue
-        quotas = (totals * settings[f"{split}_share"]).round().clip(lower=1).to_dict()
+        quotas = (totals * share).round().clip(lower=1).to_dict()
         splits[used.group.isin(_fill(pool[splits[pool.index] == "train"], quotas))] = split
     return splits
+
+
+def _second_halves(digests: pd.Series) -> pd.Series:
+    """The least digest of a large group begins with zeros, but its end is still random."""
+    return digests.map(lambda digest: digest[len(digest) // 2 :])
 
 
 def _fill(free: pd.DataFrame, room: dict[str, float]) -> set[int]:
     """Take each group that brings the classes nearer their quotas, and one at least of each."""
     groups = free.groupby("group").agg(labels=("label", list), first=("pixels", "first"))
-    # A large group's first hash is small; the end of that hash is still random.
-    order = groups.sort_values("first", key=lambda hashes: hashes.str[32:]).labels
-    taken, missing = set(), set(room)
+    order = groups.sort_values("first", key=_second_halves).labels
+    taken = set()
+    missing = set(room)
     for group, labels in order.items():
         counts = Counter(labels).items()
         if sum(abs(room[label] - n) - abs(room[label]) for label, n in counts) < 0:

@@ -2,7 +2,7 @@
 
 import torch
 
-from convbook.basics import UserError
+from convbook.errors import UserError
 
 
 def choose_device(name: str) -> torch.device:

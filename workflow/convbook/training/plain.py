@@ -5,23 +5,25 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from convbook.basics import Settings
+from convbook.training.settings import Optimiser
 
 
-def epochs(net: nn.Module, images: Tensor, labels: Tensor, cnn: Settings) -> Iterator[int]:
+def epochs(
+    net: nn.Module, images: Tensor, labels: Tensor, cnn: Optimiser, count: int
+) -> Iterator[int]:
     """Train, pausing after each epoch."""
-    optimiser = torch.optim.Adam(trainable(net), lr=cnn["learning_rate"])
-    for epoch in range(1, cnn["epochs"] + 1):
+    optimiser = torch.optim.Adam(trainable(net), lr=cnn.learning_rate)
+    for epoch in range(1, count + 1):
         net.train()
-        for batch in torch.randperm(len(images)).split(cnn["batch_size"]):
+        for batch in torch.randperm(len(images)).split(cnn.batch_size):
             optimiser.zero_grad()
             nn.functional.cross_entropy(net(images[batch]), labels[batch]).backward()
             optimiser.step()
         yield epoch
 
 
-def fit(net: nn.Module, images: Tensor, labels: Tensor, cnn: Settings) -> None:
-    for _ in epochs(net, images, labels, cnn):
+def fit(net: nn.Module, images: Tensor, labels: Tensor, cnn: Optimiser, count: int) -> None:
+    for _ in epochs(net, images, labels, cnn, count):
         pass
 
 

@@ -1,1 +1,0 @@
-"""Verdicts on the claims in config/published.yaml, a module for each stage."""

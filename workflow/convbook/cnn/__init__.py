@@ -1,0 +1,1 @@
+"""The small CNN: the chapter's run, and many seeds of it and of its variants."""

@@ -1,0 +1,20 @@
+"""How each outcome of a run looks, in the static figure and in the interactive one."""
+
+from typing import NamedTuple
+
+from convbook.duck.results import Outcome
+from convbook.reporting.palette import INK, RED, YELLOW
+
+
+class Mark(NamedTuple):
+    background: str
+    sign: str  # tells the outcomes apart without colour
+    colour: str
+
+
+MARKS = {
+    Outcome.LEARNED: Mark("#a9d6f0", "✓", INK),
+    Outcome.STALLED: Mark(YELLOW, "~", INK),
+    Outcome.DEAD: Mark("#39414d", "×", "white"),
+    Outcome.DIVERGED: Mark(RED, "↑", "white"),
+}

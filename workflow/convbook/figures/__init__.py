@@ -1,1 +1,0 @@
-"""Static figures, a module for each stage."""

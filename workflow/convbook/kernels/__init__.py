@@ -1,0 +1,1 @@
+"""Windows, fixed kernels and pooling: what a convolution is, before any training."""

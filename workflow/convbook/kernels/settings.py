@@ -1,0 +1,9 @@
+"""The section `kernels` of the config."""
+
+from pydantic import Field
+
+from convbook.pipeline.section import Section
+
+
+class Kernels(Section):
+    image: int = Field(ge=0, le=1796)

@@ -1,1 +1,0 @@
-"""What the Quarto sources call. It reads results and writes Markdown."""

@@ -1,0 +1,42 @@
+"""The config files and settings that the user typed, all of them."""
+
+import argparse
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from convbook.pipeline import config
+from convbook.pipeline.places import PROJECT
+
+
+class CommandLine(NamedTuple):
+    files: list[Path]
+    arguments: list[str]  # each is key=value
+
+    def repeating(self, target: str) -> str:
+        """A command that builds this target with the same settings."""
+        words = ["snakemake"] if PROJECT.samefile(".") else ["convbook", "run"]
+        words += [target, "--cores", "4"]
+        if self.files:
+            words += ["--configfile", *map(os.path.relpath, self.files)]
+        if self.arguments:
+            words += ["--config", *self.arguments]
+        return shlex.join(words)
+
+
+def read_command_line(workflow: Any) -> CommandLine:
+    """Of an option that is given twice Snakemake keeps the last, so look for the others."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--config", "-C", nargs="*", action="append", default=[])
+    parser.add_argument("--configfile", "--configfiles", nargs="*", action="append", default=[])
+    typed, _ = parser.parse_known_args(sys.argv[1:])
+    given = workflow.config_settings
+    started_in = Path(os.environ.get("PWD", ".")) if workflow.overwrite_workdir else Path.cwd()
+    dropped_files = [started_in / name for names in typed.configfile[:-1] for name in names]
+    dropped_arguments = [argument for arguments in typed.config[:-1] for argument in arguments]
+    files = [file for file in [*dropped_files, *given.configfiles] if config.read_file(file)]
+    command = CommandLine(files, [*dropped_arguments, *(given.config_args or [])])
+    given.configfiles, given.config_args = command  # what a cluster's jobs are started with
+    return command

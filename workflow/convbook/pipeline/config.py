@@ -1,0 +1,91 @@
+"""Read, merge and check the config, and say in one line what is wrong with it."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from convbook.errors import UserError
+from convbook.pipeline.places import PROJECT
+from convbook.pipeline.schema import Config
+
+DEFAULTS = PROJECT / "config" / "config.yaml"
+PATHS = ("results", "picture", "mask", "images")
+
+Text = dict[str, Any]  # settings as they were typed, before the schema has read them
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Leaves every value as text for the schema: YAML itself reads 010 as 8 and 1:30 as 90."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = []
+        for key, _ in node.value:
+            if key.value in seen:
+                line = key.start_mark.line + 1
+                raise yaml.YAMLError(f"line {line} sets {key.value} a second time; keep one")
+            seen.append(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def load(files: Iterable[Path] = (), arguments: Iterable[str] = ()) -> Config:
+    """Lay config files, then `key=value` arguments, over the defaults."""
+    merged = read_file(DEFAULTS)
+    for file in files:
+        _merge(merged, read_file(file))
+    for argument in arguments:
+        key, equals, text = argument.partition("=")
+        if not equals:
+            raise UserError(f"--config takes KEY=VALUE, not {argument}; put targets before it")
+        # A path is taken as typed: YAML would cut "scans #2" at the #.
+        value = text if key in PATHS or not text else _parse(text, f"--config {key}")
+        _merge(merged, {key: value})
+    try:
+        return Config.model_validate(merged)
+    except ValidationError as invalid:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise UserError(_explain(error)) from None
+
+
+def read_file(path: Path) -> Text:
+    settings = _parse(path.read_bytes(), path) or {}
+    if not isinstance(settings, dict):
+        raise UserError(f"{path} holds no settings; write each as `key: value`")
+    return settings
+
+
+def _parse(text: str | bytes, origin: Path | str) -> Any:
+    try:
+        return yaml.load(text, _TextLoader)
+    except yaml.YAMLError as error:
+        raise UserError(f"{origin}: {' '.join(str(error).split())}") from None
+
+
+def _merge(base: Text, changes: Text) -> None:
+    for key, value in changes.items():
+        if isinstance(base.get(key), dict) and isinstance(value, dict):
+            _merge(base[key], value)
+        elif not (isinstance(base.get(key), dict) and value == ""):  # all commented out
+            base[key] = value
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    path = [part for part in error["loc"] if isinstance(part, str)]
+    key = ".".join(path)
+    if error["type"] == "missing":
+        return f"setting {key} is missing; put it back in {DEFAULTS}"
+    if error["type"] == "model_type":
+        return f"setting {key} is a section; give its keys, as in {key}: {{key: value}}"
+    if error["type"] != "extra_forbidden":
+        cause = error["msg"].removeprefix("Value error, ").replace("Input should be", "use")
+        return f"setting {key} cannot be {error['input']!r}: {cause}"
+    section: Any = Config
+    for part in path[:-1]:
+        section = section.model_fields[part].annotation
+    if near := difflib.get_close_matches(path[-1], section.model_fields, n=1):
+        return f"unknown setting {key}; did you mean {'.'.join(path[:-1] + near)}?"
+    return f"unknown setting {key}; the keys there are {', '.join(section.model_fields)}"

@@ -1,0 +1,91 @@
+"""The store: a folder for each recipe that was ever run, up to a limit of size."""
+
+import os
+import shutil
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+from convbook.pipeline import disk, view
+from convbook.pipeline.places import HOME, STORE
+from convbook.pipeline.recipe import RECORD, Recipe, Record, step_of
+
+SOURCES = STORE / "sources"  # each build's copy of the code; dropped like any other entry
+FOLDERS = HOME / "folders"  # a file for each results folder that was built from here
+LOCKS = Path(".snakemake/locks")
+
+
+def files_of(recipe: Recipe) -> list[str]:
+    return [f"{STORE}/{recipe.entry}/{path}" for path in recipe.writes]
+
+
+def holds(recipe: Recipe) -> bool:
+    return all(Path(path).exists() for path in files_of(recipe))
+
+
+def earlier(recipe: Recipe) -> list[Recipe]:
+    """The other recipes of this step that the store holds, the last used first."""
+    folders = sorted(_by_step(recipe.shelf)[recipe.step], key=_last_used, reverse=True)
+    records = filter(None, (Record.read(folder / RECORD) for folder in folders))
+    recipes = (record.recipe for record in records)
+    return [other for other in recipes if other.entry != recipe.entry and holds(other)]
+
+
+@cache
+def _by_step(shelf: str) -> dict[str, list[Path]]:
+    found = defaultdict(list)
+    for folder in (STORE / shelf).glob("*"):
+        found[step_of(folder.name)].append(folder)
+    return found
+
+
+def _last_used(folder: Path) -> int:
+    return folder.stat().st_mtime_ns
+
+
+def mark_used(recipe: Recipe) -> None:
+    (STORE / recipe.entry).mkdir(parents=True, exist_ok=True)
+    os.utime(STORE / recipe.entry)
+
+
+def register(folder: Path) -> None:
+    """Note a results folder, so that what it shows is never dropped."""
+    here, path = Path.cwd(), folder.resolve()
+    name = str(path.relative_to(here) if path.is_relative_to(here) else path)  # it may move with us
+    if not (FOLDERS / disk.digest(name)).exists():
+        disk.write(FOLDERS / disk.digest(name), name)
+        disk.write(HOME / ".gitignore", "*\n")
+
+
+def _current() -> set[Path]:
+    folders = (Path(os.fsdecode(note.read_bytes())) for note in FOLDERS.glob("[!.]*"))
+    records = (record for folder in folders for record in view.records(folder).values())
+    return {STORE / record.recipe.entry for record in records}
+
+
+def _locked() -> set[Path]:
+    """The entries that a running build reads or writes, by Snakemake's own lock."""
+    paths = (Path(line) for lock in LOCKS.glob("*") for line in lock.read_text().splitlines())
+    depth = len(STORE.parts) + 2  # the shelf and the entry
+    return {Path(*path.parts[:depth]) for path in paths if path.is_relative_to(STORE)}
+
+
+def prune(limit: float, keep_current: bool = True) -> tuple[int, int]:
+    """Drop the longest unused entries until `limit` bytes are left, or only those still needed.
+
+    Returns the bytes dropped and the bytes left.
+    """
+    sizes = {folder: _size(folder) for folder in STORE.glob("*/*")}
+    before = left = sum(sizes.values())
+    if left > limit:
+        needed = _locked() | (_current() if keep_current else set())
+        for folder in sorted(sizes.keys() - needed, key=_last_used):
+            if left <= limit:
+                break
+            shutil.rmtree(folder, ignore_errors=True)  # a late job may still be writing there
+            left -= sizes[folder]
+    return before - left, left
+
+
+def _size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

@@ -1,0 +1,130 @@
+"""A results folder: copies of the store's current files, and the recipe of each.
+
+Nothing is ever read back from it, and it is compared with the store by content.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from convbook.errors import UserError
+from convbook.pipeline import disk
+from convbook.pipeline.places import STORE
+from convbook.pipeline.recipe import RECORD, Record, step_of
+
+PAGE = "report.html"
+LOG = "job.log"
+PRIVATE = "private/"  # files that only later jobs need are not copied
+
+
+def _record_path(folder: Path, step: str) -> Path:
+    return folder / "recipes" / f"{step}.json"
+
+
+def record(folder: Path, step: str) -> Record | None:
+    return Record.read(_record_path(folder, step))
+
+
+def records(folder: Path) -> dict[str, Record]:
+    found = {path.stem: Record.read(path) for path in (folder / "recipes").glob("[!.]*.json")}
+    return {step: record for step, record in found.items() if record}
+
+
+def _shown(record: Record) -> dict[str, str]:
+    """The digests of a job's files, by their paths in a results folder."""
+    public = (path for path in record.digests if not path.startswith(PRIVATE))
+    return {record.recipe.shown_as(path): record.digests[path] for path in public}
+
+
+def outdated(folder: Path, entry: str) -> list[Path]:
+    """The files of an entry that are missing from a results folder, or different there."""
+    stored, copy = STORE / entry / RECORD, _record_path(folder, step_of(entry))
+    made = Record.read(stored)
+    if made is None:
+        return [copy]
+    wanted = {folder / path: digest for path, digest in _shown(made).items()}
+    wanted[copy] = disk.file_digest(stored)
+    return [path for path, digest in wanted.items() if disk.file_digest(path) != digest]
+
+
+def leftovers(folder: Path, entries: list[str]) -> set[str]:
+    """The steps that a folder shows, and that are not among these."""
+    shown = {path.stem for path in (folder / "recipes").glob("[!.]*.json")}
+    return shown - set(map(step_of, entries))
+
+
+def publish(folder: Path, entries: list[str], whole: bool) -> None:
+    """Bring a folder up to date with these entries. If they are its `whole`, remove the rest."""
+    before = records(folder)
+    copies: dict[Path, Path] = {}
+    kept: set[str] = set()
+    for entry in entries:
+        made = _checked(entry)
+        kept.update(_shown(made))
+        places = {
+            folder / made.recipe.shown_as(path): STORE / entry / path for path in made.digests
+        }
+        changed = outdated(folder, entry)
+        copies |= {path: places.get(path, STORE / entry / RECORD) for path in changed}
+        if changed and (STORE / entry / LOG).exists():
+            copies[folder / "logs" / f"{step_of(entry)}.log"] = STORE / entry / LOG
+    _copy_all(copies)
+
+    spare = leftovers(folder, entries)
+    for step, old in before.items():
+        if whole or step not in spare:
+            for path, digest in _shown(old).items():
+                # A file that someone has changed is theirs, and stays.
+                if (
+                    path not in kept
+                    and ".." not in path
+                    and disk.file_digest(folder / path) == digest
+                ):
+                    (folder / path).unlink()
+    for step in spare if whole else ():
+        _record_path(folder, step).unlink()
+
+
+def _checked(entry: str) -> Record:
+    made = Record.read(STORE / entry / RECORD)
+    public = [path for path in made.digests if not path.startswith(PRIVATE)] if made else []
+    if made and all(disk.file_digest(STORE / entry / p) == made.digests[p] for p in public):
+        return made
+    shutil.rmtree(STORE / entry)
+    raise UserError(f"{STORE / entry} was damaged, and has been dropped; run again to remake it")
+
+
+def _copy_all(copies: dict[Path, Path]) -> None:
+    """Copy everything before anything is replaced, so that a full disk changes nothing."""
+    try:
+        for path, source in copies.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, disk.partial_name(path))
+        for path in copies:
+            disk.partial_name(path).replace(path)
+    finally:
+        for path in copies:
+            disk.partial_name(path).unlink(missing_ok=True)
+
+
+def warn_if_behind(folder: Path) -> None:
+    """Say so if the folder's page was not made from the results that now lie beside it."""
+    if not (folder / PAGE).exists():
+        return
+    made = records(folder).values()
+    entries = {record.recipe.entry for record in made}
+    page = disk.file_digest(folder / PAGE)
+    known = any(record.digests.get(PAGE) == page for record in made)
+    if not (known and all(entries.issuperset(record.recipe.reads) for record in made)):
+        renewal = "the same command without its target renews it"
+        print(f"convbook: {folder / PAGE} is now behind its tables; {renewal}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    order = json.loads(Path(sys.argv[1]).read_bytes())
+    try:
+        publish(Path(order["folder"]), order["entries"], order["whole"])
+    except (UserError, OSError) as error:
+        sys.exit(f"convbook: {error}")
+    warn_if_behind(Path(order["folder"]))

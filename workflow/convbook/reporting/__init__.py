@@ -1,0 +1,1 @@
+"""What every subject's claims, figures and sentences share."""

@@ -1,0 +1,26 @@
+"""What a rule tells its page, besides the results."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue
+
+
+class Context(BaseModel):
+    settings: dict[str, JsonValue]  # only the sections that the page rests on
+    commands: dict[str, str]  # by stage: how to build it again
+    tools: dict[str, str]  # the versions of Snakemake and Quarto
+    name: str = ""  # of the user's picture or folder
+    model: str = ""  # the folder of a study's model
+
+
+class Handover(BaseModel):
+    """The file context.json, through which the render job reaches the page's cells."""
+
+    context: Context
+    folders: list[Path]  # of the results
+
+
+@dataclass
+class Rendered:
+    page: str

@@ -1,0 +1,61 @@
+"""A page's view of its build: the results, the settings, and the commands that made them."""
+
+import platform
+import shlex
+from pathlib import Path
+from typing import get_type_hints
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from convbook.pipeline.results import Made, Results
+from convbook.pipeline.schema import Config
+from convbook.reporting.context import Handover
+from convbook.reporting.markup import html, table, text
+
+
+class Page:
+    def __init__(self) -> None:
+        given = Handover.model_validate_json(Path("context.json").read_bytes())
+        self.context = given.context
+        self.results = Results(map(Made.stored_in, given.folders))
+        kinds = get_type_hints(Config)
+        sections = {
+            name: TypeAdapter(kinds[name]).validate_python(value)
+            for name, value in self.context.settings.items()
+        }
+        # Any other section is absent, so a page cannot show a setting that is not in its recipe.
+        self.settings = Config.model_construct(**sections)
+
+    @property
+    def level(self) -> str:
+        return f"{self.settings.statistics.confidence * 100:g}%"
+
+    def rebuild(self, stage: str, *ideas: str) -> None:
+        """Name the command behind a section, and settings to try."""
+        commands = self.context.commands
+        command = commands.get(stage) or next(iter(commands.values()))
+        tries = " or ".join(f"<code>--config {text(shlex.quote(idea))}</code>" for idea in ideas)
+        html(
+            f'<p class="rebuild"><b>Rebuild</b> <code>{text(command)}</code>'
+            + (f"<br><b>Try adding</b> {tries}" if ideas else "")
+            + "</p>"
+        )
+
+    def provenance(self) -> None:
+        sections = [(name, _inline(value)) for name, value in self.context.settings.items()]
+        settings = pd.DataFrame(sections, columns=["section", "settings"])
+        table("settings", "The settings of this build.", settings.map(text), settings)
+        software = dict(self.context.tools)
+        for made in self.results.made:
+            software |= made.record.recipe.software
+        versions = pd.DataFrame(sorted(software.items()), columns=["package", "version"])
+        table(
+            "versions", f"Package versions, on {platform.machine()}.", versions.map(text), versions
+        )
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_inline(v)}" for key, v in value.items() if v is not None)
+    return str(value)

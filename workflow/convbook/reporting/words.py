@@ -1,0 +1,32 @@
+"""Numbers and lists, put into words."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from convbook.training.interval import Interval
+
+
+def whole(value: float, missing: str = "not reached") -> str:
+    return missing if pd.isna(value) else f"{value:,.0f}"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _in_points(share: float) -> str:
+    return f"{100 * share:+.1f}".replace("-", "−")
+
+
+def points(gap: Interval) -> str:
+    """A difference of accuracies with its interval: +1.2 points (+0.4 to +2.0)."""
+    spread = (
+        "no interval" if pd.isna(gap.low) else f"{_in_points(gap.low)} to {_in_points(gap.high)}"
+    )
+    return f"{_in_points(gap.mean)} points ({spread})"
+
+
+def listing(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,147 @@
+"""Tables and computed sentences of transfer."""
+
+import pandas as pd
+
+from convbook.reporting.markup import percent_range, percent_ranges, table
+from convbook.reporting.page import Page
+from convbook.reporting.palette import REGIMES
+from convbook.reporting.published import Ledger
+from convbook.reporting.words import count, listing, points
+from convbook.tables import nearest, row, rows, where
+from convbook.training.interval import Interval
+from convbook.transfer.results import PROTOCOLS, Answer, Sweeps
+from convbook.transfer.wording import crossing_in_words
+
+COMPARED = ["scratch", "frozen", "fine_tuned"]
+WIDEST_GAP_AT = 20  # examples, in the chapter
+
+
+def _published(page: Page) -> dict[tuple[object, object], str]:
+    """The chapter's accuracies in %, by size and regime."""
+    claims = (entry.stated for entry in page.results[Ledger].entries)
+    return {
+        (
+            claim.read.rows["n_train"],
+            claim.read.rows["regime"],
+        ): f"{float(claim.published) * 100:.1f}"
+        for claim in claims
+        if claim.read and claim.id == "D14"
+    }
+
+
+def fair_beside_published(page: Page) -> None:
+    summary = page.results[Sweeps].summary
+    theirs = _published(page)
+    lines = []
+    for size in summary["n_train"].unique():
+        for regime in COMPARED:
+            line = {"examples": size, "regime": REGIMES[regime].name}
+            line["published"] = theirs.get((size, regime), "–")
+            for protocol, name in PROTOCOLS.items():
+                found = rows(summary, protocol=protocol, regime=regime, n_train=size)
+                line[name] = percent_range(Interval.of(found[-1])) if found else "–"
+            lines.append(line)
+    caption = f"Test accuracy in %: the published run, and our means with {page.level} intervals."
+    table("fair", caption, pd.DataFrame(lines), summary)
+
+
+def _sides(page: Page, first: str, second: str) -> str:
+    """At which sizes each of two regimes is clearly ahead, with equal steps."""
+    gaps = rows(page.results[Sweeps].gaps, protocol="steps", first=first, second=second)
+    sayings = {
+        1: f"{REGIMES[first].name} is ahead",
+        -1: f"{REGIMES[second].name} is ahead",
+        0: "it is too close to call",
+    }
+    parts = []
+    for side, saying in sayings.items():
+        sizes = [gap["n_train"] for gap in gaps if Interval.of(gap).side() == side]
+        if len(sizes) == len(gaps):
+            parts.append(f"{saying} at every size")
+        elif sizes:
+            parts.append(f"{saying} at {listing(sizes)} examples")
+    return "; ".join(parts)
+
+
+def transfer_found(page: Page) -> str:
+    theirs = row(page.results[Sweeps].crossings, protocol="chapter")
+    crossing = {
+        Answer.CROSSES: f"the curves cross, at about {theirs['n_train']:.0f} examples",
+        Answer.OTHER_WAY: "the curves cross the other way",
+        Answer.NONE: "the curves do not cross",
+        Answer.UNCLEAR: "a crossing is too close to call",
+    }[theirs["answer"]]
+    return (
+        f"The chapter says that a frozen backbone wins at first, and training from scratch later. "
+        f"Repeated its way with {count(page.settings.seeds, 'seed')}, {crossing}. With balanced "
+        f"classes and equal training, {_sides(page, 'frozen', 'scratch')}."
+    )
+
+
+def crossings(page: Page) -> str:
+    """What each protocol says, as a list."""
+    sweeps = page.results[Sweeps]
+    lines = []
+    for protocol, name in PROTOCOLS.items():
+        gaps = where(sweeps.gaps, protocol=protocol, first="frozen", second="scratch")
+        lead = row(nearest(gaps, "n_train", WIDEST_GAP_AT))
+        found = crossing_in_words(row(sweeps.crossings, protocol=protocol))
+        lines.append(
+            f"- **{name.capitalize()}**: {found}. At {lead['n_train']} examples, frozen’s lead "
+            f"over scratch is {points(Interval.of(lead))}."
+        )
+    return "\n".join(lines)
+
+
+def repairs(page: Page) -> str:
+    """What longer training and balanced classes each do alone."""
+    sweeps = page.results[Sweeps]
+    size = sweeps.curve["n_train"].iloc[0]
+    stop = row(sweeps.summary, protocol="chapter", n_train=size)["steps"]
+    steps = page.settings.transfer.steps
+
+    def scores(subsets: str, steps: int) -> str:
+        then = where(sweeps.curve, subsets=subsets, steps=steps)
+        return listing(f"{row(then, regime=name)['mean']:.1%}" for name in ("scratch", "frozen"))
+
+    return (
+        f"On {size} examples and the chapter’s way, scratch and frozen score "
+        f"{scores('unbalanced', stop)}. Change only the clock, to {count(steps, 'step')}, and they "
+        f"score {scores('unbalanced', steps)}. Only balance the classes, and they score "
+        f"{scores('balanced', stop)}."
+    )
+
+
+def controls(page: Page) -> str:
+    questions = {
+        "Does fine-tuning improve on frozen?": ("fine_tuned", "frozen"),
+        "Does it beat scratch?": ("fine_tuned", "scratch"),
+        "Did the source teach the backbone anything?": ("frozen", "random_frozen"),
+        "Is a CNN needed at all?": ("scratch", "logistic"),
+    }
+    return "\n".join(
+        f"- *{question}* {_sides(page, *pair).capitalize()}."
+        for question, pair in questions.items()
+    )
+
+
+def fading_found(page: Page) -> str:
+    gaps = page.results[Sweeps].fading_gaps
+    leads = rows(gaps, first="frozen", second="scratch", n_train=gaps["n_train"].min())
+    near, far = leads[0], leads[-1]
+    return (
+        f"At {near['n_train']} examples, a backbone that has seen the target’s own classes leads "
+        f"scratch by {points(Interval.of(near))} with {near['shuffled']:.0%} of the target’s "
+        f"pixels shuffled, and by {points(Interval.of(far))} with {far['shuffled']:.0%}."
+    )
+
+
+def fading(page: Page) -> None:
+    summary = page.results[Sweeps].fading_summary
+    cells = summary.assign(cell=percent_ranges(summary))
+    shown = cells.pivot(index=["n_train", "shuffled"], columns="regime", values="cell")
+    shown = shown[COMPARED].reset_index()
+    shown["shuffled"] = shown["shuffled"].map(lambda share: f"{share * 100:g}%")
+    shown = shown.rename(columns={"n_train": "examples", "fine_tuned": "fine-tuned"})
+    caption = f"Test accuracy in % as the target moves, with {page.level} intervals."
+    table("fading", caption, shown, summary)
