@@ -11,6 +11,7 @@ pipeline = Pipeline(workflow)
 settings = pipeline.settings
 script = pipeline.script
 made_by = pipeline.made_by
+after = pipeline.after
 targets = pipeline.targets
 
 

@@ -5,30 +5,37 @@ results: results     # output folder; name another to keep a variant beside the 
 store_limit_gb: 2    # past this, .convbook/store drops the oldest results that no folder shows
 
 seeds: 20            # repeats of each digits experiment; four times as many halve the intervals
-seeds_per_job: 10    # nets trained at once; 10 suits a CPU core, 100 or more a GPU
-device: cpu          # where the repeats train: cpu, cuda or auto
+seeds_per_job: 10    # fewer spread the seeds over more cores; each job starts in about 3 seconds
+device: cpu          # where the repeats train: cpu, cuda, or auto for a GPU only where it may help
 
 statistics:          # changing these retrains nothing
   confidence: 0.95   # level of every interval
   resamples: 2000    # bootstrap draws; more only steadies the last digit
 
 digits:
-  test_share: 0.25   # share of the 1,797 digits kept for testing
+  dataset:           # other images: a folder of classes, or of IDX files; empty means the digits
+  examples: 2000     # use at most this many images, with the classes in proportion
+  side: 28           # larger images are scaled down to this, 8 to 64; time grows with its square
+  test_share: 0.25   # share of the images kept for testing
   split_seed: 0      # seed of both stratified splits
 
 kernels:
-  image: 17          # the digit that the fixed kernels are shown on, 0 to 1796
+  image: 17          # the image that the fixed kernels are shown on, counted from 0
 
-cnn:                 # the net and its training, also used for transfer
+cnn:                 # the net and its training, also for transfer; its layers are in small_cnn
   widths: [16, 32]   # filters in the two convolutions
   dropout: 0.25      # share of the head's inputs dropped at each step
+  optimiser: adam    # adam, adamw or sgd
   learning_rate: 0.002
+  momentum: 0.9      # of sgd; for adam and adamw it is their β1
   epochs: 40
   batch_size: 64
   seed: 0            # seed of the chapter's single runs
 
 transfer:
-  sizes: [10, 20, 50, 100, 200, 448]  # target examples, 5 to 448
+  source_classes:    # by name, as in [0, 1, 2]; empty means all that the target leaves
+  target_classes:    # likewise; with both empty, the source takes the first half
+  sizes: [10, 20, 50, 100, 200, 448]  # target examples, up to half of the target's images
   steps: 280         # steps for every size under "equal steps"; 280 is 40 epochs of all 448
   head_steps: 20     # fine-tuning trains the new head alone for this long
   tuning_rate: 0.0005  # then the last block joins at this rate; keep it under learning_rate
@@ -36,7 +43,7 @@ transfer:
 
 fading:              # transfer to a target that is moved away from its source
   shuffled: [0, 0.125, 0.25, 0.5, 1]  # share of the target's pixels that change places
-  sizes: [10, 100]   # target examples, 5 to 224; the source trains on the rest of the 448
+  sizes: [10, 100]   # target examples, up to a quarter of the target's images
 
 duck:
   drawing:           # a text file like config/duck.txt; empty means that file

@@ -1,12 +1,37 @@
 # What the two chapters say. These values are compared with; no experiment reads them.
 
 # The chapters' own settings, in groups. Where ours is a list, it must include the value.
-# "drawing" is measured on the duck in use.
+# "drawing", "data", "task" and "net" are measured on what is in use.
 settings:
-  data: {digits.test_share: 0.25, digits.split_seed: 0}
-  target: {digits.split_seed: 0}
-  widths: {cnn.widths: [16, 32]}
-  training: {cnn.dropout: 0.25, cnn.learning_rate: 0.002, cnn.epochs: 40, cnn.batch_size: 64}
+  data: {data.digits: true, data.examples: 1797, digits.test_share: 0.25, digits.split_seed: 0}
+  target:
+    data.digits: true
+    data.examples: 1797
+    digits.split_seed: 0
+    task.source: ["0", "1", "2", "3", "4"]
+    task.target: ["5", "6", "7", "8", "9"]
+  digits: {data.digits: true}
+  target_classes: {data.digits: true, task.target: ["5", "6", "7", "8", "9"]}
+  net:
+    cnn.widths: [16, 32]
+    net.as_set: true
+    net.layers:
+      - Conv2d kernel_size=3 padding=1
+      - ReLU
+      - MaxPool2d kernel_size=2 stride=2
+      - Conv2d kernel_size=3 padding=1
+      - ReLU
+      - MaxPool2d kernel_size=2 stride=2
+      - Flatten
+      - Dropout
+      - Linear
+  training:
+    cnn.dropout: 0.25
+    cnn.optimiser: adam
+    cnn.learning_rate: 0.002
+    cnn.momentum: 0.9
+    cnn.epochs: 40
+    cnn.batch_size: 64
   seed: {cnn.seed: 0}
   few: {transfer.sizes: 20}
   all: {transfer.sizes: 448}
@@ -23,6 +48,22 @@ settings:
   step_0.3: {kernel_learning.step_sizes: 0.3}
   marking: {marking.steps: 3000}
   marking_0.2: {marking.step_sizes: 0.2}
+
+# Settings that a chapter leaves open, and that we chose for the test of a claim. Under another
+# value, a failure would be that value's and not the chapter's.
+choices:
+  usual: {marking.usual_step_size: 0.1, marking.learned_share: 0.9}
+  equal_steps: {transfer.steps: 280}
+  tuning: {transfer.head_steps: 20, transfer.tuning_rate: 0.0005}
+
+# How the ledger names a difference, where a key and its value would not be plain.
+in_words:
+  data.digits: other images
+  data.examples: other images
+  task.source: other source classes
+  task.target: other target classes
+  net.as_set: another net than this small_cnn
+  net.layers: another net than this small_cnn
 
 # A row gives `published` as printed, and `needs`, the groups of settings that it rests on. Then
 #   read: [file, column or key, which rows]       a number, compared within `tolerance` if given
@@ -46,7 +87,7 @@ claims:
   - {id: D4, claim: Weight sharing makes a layer equivariant to translation, judge: kernels.equivariance}
   - id: D5
     claim: Flattening throws the geometry away, so shuffled pixels hurt a CNN and not a dense net
-    needs: [data, widths, training]
+    needs: [data, net, training]
     judge: cnn.geometry
   - {id: D6, claim: Max pooling has no parameters and halves height and width, judge: kernels.pool_size}
   - {id: D6, claim: Max pooling gives a little invariance to a one-pixel shift, judge: kernels.invariance}
@@ -56,43 +97,43 @@ claims:
     judge: kernels.widening
   - id: D8
     claim: A learned convolution of stride 2 can stand in for pooling
-    needs: [data, widths, training]
+    needs: [data, net, training]
     judge: cnn.stride
   - {id: D9, claim: Each Sobel kernel answers to transitions in its own direction, judge: kernels.direction}
   - {id: D9, claim: The mean kernel blurs, judge: kernels.blur}
   - {id: D10, claim: The chapter's figures show the operation of D2, judge: kernels.flip}
-  - {id: D11, claim: Parameters of the CNN, published: "6,090", needs: [widths], read: [cnn_curves, parameters]}
+  - {id: D11, claim: Parameters of the CNN, published: "6,090", needs: [digits, net], read: [cnn_curves, parameters]}
   - &d11
     id: D11
     claim: Training accuracy
     published: "0.9985"
     accuracy: true
     tolerance: 0.01  # four or five test images, for other processors
-    needs: [data, widths, training, seed]
+    needs: [data, net, training, seed]
     read: [cnn_curves, train_accuracy]
   - {<<: *d11, claim: Test accuracy, published: "0.9867", read: [cnn_curves, test_accuracy]}
   - id: D12
     claim: Several first-layer filters become oriented contrast detectors
-    needs: [data, widths, training]
+    needs: [data, net, training]
     judge: cnn.edge_filters
   - &d13_count
     id: D13
     claim: Parameters trained from scratch
     published: "5,445"
-    needs: [widths]
+    needs: [target_classes, net]
     read: [transfer_published, parameters, {claim: D13, regime: scratch}]
   - <<: *d13_count
     claim: Parameters trained with a frozen backbone
     published: "645"
     read: [transfer_published, parameters, {claim: D13, regime: frozen}]
-  - {id: D13, claim: Frozen trains roughly a tenth as many, published: "0.1", needs: [widths], judge: transfer.share}
+  - {id: D13, claim: Frozen trains roughly a tenth as many, published: "0.1", needs: [target_classes, net], judge: transfer.share}
   - &run
     id: D13
     claim: Test accuracy from scratch
     published: "0.9844"
     accuracy: true
     tolerance: 0.01
-    needs: [target, widths, training, seed]
+    needs: [target, net, training, seed]
     read: [transfer_published, accuracy, {claim: D13, regime: scratch}]
   - <<: *run
     claim: Test accuracy with a frozen backbone
@@ -117,13 +158,13 @@ claims:
   - &sweep
     id: D15
     claim: The curves of frozen and scratch cross
-    needs: [target, widths, training, few, all]
+    needs: [target, net, training, few, all, equal_steps]
     judge: transfer.curves_cross
   - {<<: *sweep, claim: Transfer pays when the target's data are few, judge: transfer.pays_when_few}
   - &fading
     id: D16
     claim: With distant tasks fine-tuning beats frozen
-    needs: [target, widths, training]
+    needs: [target, net, training, equal_steps, tuning]
     judge: transfer.tuning_beats_frozen
   - {<<: *fading, claim: It does so at the price of more data, judge: transfer.tuning_needs_data}
   - {<<: *fading, id: D17, claim: Transfer fades as the domains grow apart, judge: transfer.fades}
@@ -163,11 +204,11 @@ claims:
   - id: K10
     claim: The three-layer net learns to mark the duck
     published: 735 right (loss 0.43) at first, 1,004 (0.028) after 500 steps, 1,008 after 3,000
-    needs: [duck, marking]
+    needs: [duck, marking, usual]
     judge: duck.learns
   - id: K11
     claim: Other starts end about as well, with different hidden maps
-    needs: [duck, marking]
+    needs: [duck, marking, usual]
     judge: duck.other_starts
   - id: K12
     claim: A start can die at step size 0.2, with all of layer 2 below zero

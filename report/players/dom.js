@@ -1,10 +1,10 @@
 // Elements, controls, and the data that Python left in the page.
+import { unpacked } from "./packing.js";
 
+/** Undefined if Python left none of this name. */
 export function data(name) {
-  const unpack = (text) => Uint8Array.from(atob(text), (symbol) => symbol.charCodeAt(0));
-  return JSON.parse(document.getElementById(`data-${name}`).textContent, (_, value) =>
-    value?.float32 === undefined ? value : new Float32Array(unpack(value.float32).buffer),
-  );
+  const holder = document.getElementById(`data-${name}`);
+  return holder ? unpacked(holder.textContent) : undefined;
 }
 
 export function fill(node, attributes, ...children) {

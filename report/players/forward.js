@@ -1,4 +1,4 @@
-// The page's only arithmetic: a forward pass. A map is { rows, columns, values }.
+// The sliding window and the duck's net, forward only. A map is { rows, columns, values }.
 import { range } from "./dom.js";
 
 function build(rows, columns, valueAt) {
@@ -58,23 +58,4 @@ export function duckNet(picture, weights) {
     maps = layer(maps, kernelOf, weights.subarray(used - width, used), width > 1 ? 0 : -Infinity);
     return maps;
   });
-}
-
-/** Both layers' maps before pooling, and the class probabilities. The names are torch's. */
-export function digitNet(digit, weights) {
-  const convolve = (maps, name) => {
-    const kernelOf = (input, output) =>
-      part(weights[`${name}.weight`], output * maps.length + input, 9);
-    return layer(maps, kernelOf, weights[`${name}.bias`]);
-  };
-  const first = convolve([digit], 0);
-  const second = convolve(first.map(pool), 3);
-  const features = second.flatMap((map) => [...pool(map).values]);
-  const scores = Array.from(weights["8.bias"], (bias, label) => {
-    const row = part(weights["8.weight"], label, features.length);
-    return features.reduce((sum, feature, n) => sum + feature * row[n], bias);
-  });
-  const powers = scores.map((score) => Math.exp(score - Math.max(...scores)));
-  const total = powers.reduce((sum, power) => sum + power);
-  return { first, second, probabilities: powers.map((power) => power / total) };
 }

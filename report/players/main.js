@@ -1,4 +1,4 @@
-// Puts a live figure in place of each still.
+// Puts a live figure in place of each still that has data.
 import { data, element } from "./dom.js";
 import { inside } from "./inside.js";
 import { kernel } from "./kernel.js";
@@ -8,5 +8,6 @@ import { slidingWindow } from "./window.js";
 const players = { window: slidingWindow, kernel, marking, inside };
 for (const place of document.querySelectorAll("[data-player]")) {
   const name = place.dataset.player;
-  place.append(element("div", { class: "live" }, ...players[name](data(name))));
+  const given = data(name);
+  if (given) place.append(element("div", { class: "live" }, ...players[name](given)));
 }

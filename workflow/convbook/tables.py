@@ -3,6 +3,10 @@
 import pandas as pd
 
 
+class NoSuchRow(LookupError):
+    pass
+
+
 def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     for column, value in wanted.items():
         table = table[table[column] == value]
@@ -11,7 +15,10 @@ def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
 
 def row(table: pd.DataFrame, **wanted: object) -> pd.Series:
     """The last row that matches."""
-    return where(table, **wanted).iloc[-1]
+    found = where(table, **wanted)
+    if found.empty:
+        raise NoSuchRow(f"no row has {wanted}")
+    return found.iloc[-1]
 
 
 def rows(table: pd.DataFrame, **wanted: object) -> list[pd.Series]:

@@ -13,13 +13,17 @@ BLOCKS = dict(
 rule replay_cnn:
     """Replay the chapter's single run of the CNN."""
     input:
+        after("check_sizes"),
         dataset=made_by("load_digits"),
         split=made_by("split_digits"),
     output:
         curves="<tables>/cnn_curves.csv",
         predictions="<tables>/cnn_predictions.csv",
         weights="<stored>/models/cnn.safetensors",
-        inside="<stored>/arrays/cnn_layers.npz",
+        outline="<stored>/models/cnn_outline.json",
+        filters="<stored>/arrays/cnn_filters.npy",
+        scores="<stored>/arrays/cnn_scores.npy",
+        inside="<stored>/arrays/cnn_inside.json",
     log:
         LOG,
     params:
@@ -33,6 +37,7 @@ rule replay_cnn:
 rule train_variants:
     """Train a block of seeds of the CNN, with and without pooling or geometry."""
     input:
+        after("check_sizes"),
         dataset=made_by("load_digits"),
         split=made_by("split_digits"),
     output:

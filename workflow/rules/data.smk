@@ -1,16 +1,27 @@
 from convbook.pipeline.places import PROJECT
+from convbook.pipeline.userfiles import user_folder
+from convbook.transfer.settings import Classes
 
 DRAWING = settings.duck.drawing or PROJECT / "config" / "duck.txt"
+LOADING = script("load_digits", examples=settings.digits.examples)
+if settings.digits.dataset:
+    LOADING = script(
+        "load_own_images",
+        dataset=lambda: user_folder("digits.dataset", settings.digits.dataset),
+        examples=settings.digits.examples,
+        side=settings.digits.side,
+        bit_depth=settings.bit_depth,
+    )
 
 
 rule load_digits:
-    """Load the images of the digits chapter."""
+    """Load the digits, or the images of digits.dataset."""
     output:
         examples="<stored>/data/digits.npz",
     log:
         LOG,
     params:
-        **script("load_digits"),
+        **LOADING,
     message:
         WHY
     shell:
@@ -46,7 +57,11 @@ rule split_tasks:
     log:
         LOG,
     params:
-        **script("split_tasks", split_seed=settings.digits.split_seed),
+        **script(
+            "split_tasks",
+            transfer=settings.transfer.only(Classes),
+            split_seed=settings.digits.split_seed,
+        ),
     message:
         WHY
     shell:
@@ -72,7 +87,7 @@ rule draw_duck:
 
 
 rule data:
-    """Stage: the digits and their splits; the duck and its mask."""
+    """Stage: the images and their splits; the duck and its mask."""
     input:
         targets.stage("data"),
     message:

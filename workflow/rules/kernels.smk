@@ -39,7 +39,7 @@ rule plot_kernels:
     log:
         LOG,
     params:
-        **script("plot_kernels", ink=True),
+        **script("plot_kernels", ink=not settings.digits.dataset),
     message:
         WHY
     shell:

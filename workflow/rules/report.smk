@@ -2,6 +2,7 @@ from convbook.pipeline import quarto, sources
 from convbook.pipeline.schema import Chapters
 
 CHAPTERS = settings.only(Chapters)
+CHECKED = ["report/check_net.js", "report/players/layers.js", "report/players/packing.js"]
 JUDGES = ["config/published.yaml", *sources.matching("*/claims.py")]
 
 
@@ -38,6 +39,24 @@ if quarto.to_install():
             "install_quarto, because PATH has none that is new enough"
         shell:
             "{params.command} 2>&1 | tee {log:q}"
+
+
+rule check_figure:
+    """See whether the page's JavaScript computes the trained net as torch does."""
+    input:
+        pipeline.quarto,
+        dataset=made_by("load_digits"),
+        run=made_by("replay_cnn"),
+    output:
+        agreement="<stored>/arrays/cnn_agreement.json",
+    log:
+        LOG,
+    params:
+        **script("check_figure", CHECKED, quarto=lambda: quarto.chosen().version),
+    message:
+        WHY
+    shell:
+        RUN
 
 
 rule render_report:

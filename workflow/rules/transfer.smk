@@ -1,10 +1,29 @@
 from convbook.cnn.settings import InEpochs, Training
-from convbook.transfer.settings import Tuning
+from convbook.transfer.settings import Sweep, Tuning
+
+
+rule check_sizes:
+    """Refuse sizes that the target task cannot give, before any net trains."""
+    input:
+        dataset=made_by("load_digits"),
+        tasks=made_by("split_tasks"),
+    output:
+        target_examples="<stored>/private/target_examples.json",
+    log:
+        LOG,
+    priority: 3
+    params:
+        **script("check_sizes", sizes=settings.transfer.sizes, fading_sizes=settings.fading.sizes),
+    message:
+        WHY
+    shell:
+        RUN
 
 
 rule replay_transfer:
     """Replay the chapter's single transfer runs."""
     input:
+        after("check_sizes"),
         dataset=made_by("load_digits"),
         tasks=made_by("split_tasks"),
     output:
@@ -22,6 +41,7 @@ rule replay_transfer:
 rule sweep_transfer:
     """Train a block of seeds in every regime at every size."""
     input:
+        after("check_sizes"),
         dataset=made_by("load_digits"),
         tasks=made_by("split_tasks"),
     output:
@@ -34,7 +54,10 @@ rule sweep_transfer:
         **gpu(settings.device),
     params:
         **script(
-            "sweep_transfer", cnn=settings.cnn.only(InEpochs), transfer=settings.transfer, **BLOCKS
+            "sweep_transfer",
+            cnn=settings.cnn.only(InEpochs),
+            transfer=settings.transfer.only(Sweep),
+            **BLOCKS,
         ),
     message:
         WHY
@@ -45,6 +68,7 @@ rule sweep_transfer:
 rule sweep_fading:
     """Train a block of seeds on a target that moves away from its source."""
     input:
+        after("check_sizes"),
         dataset=made_by("load_digits"),
         tasks=made_by("split_tasks"),
     output:

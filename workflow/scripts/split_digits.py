@@ -7,5 +7,5 @@ from convbook.digits.splitting import stratified
 
 
 def main(dataset: Dataset, test_share: float, split_seed: int) -> Split:
-    labels = dataset.examples.labels
-    return Split(stratified(np.arange(len(labels)), labels, test_share, split_seed))
+    everything = np.arange(len(dataset.examples.labels))
+    return Split(stratified(dataset.examples, everything, test_share, split_seed))

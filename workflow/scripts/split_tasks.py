@@ -1,13 +1,10 @@
 """The examples of the source task, and the two halves of the target task."""
 
-import numpy as np
-
 from convbook.digits.results import Dataset
-from convbook.digits.splitting import stratified
-from convbook.transfer.results import TaskRows, Tasks
+from convbook.transfer.results import Tasks
+from convbook.transfer.settings import Classes
+from convbook.transfer.tasks import split_tasks
 
 
-def main(dataset: Dataset, split_seed: int) -> Tasks:
-    labels = dataset.examples.labels
-    target = stratified(np.flatnonzero(labels >= 5), labels, 0.5, split_seed)
-    return Tasks(TaskRows(np.flatnonzero(labels < 5), target.train, target.test))
+def main(dataset: Dataset, transfer: Classes, split_seed: int) -> Tasks:
+    return Tasks(split_tasks(dataset.examples, transfer, split_seed))

@@ -18,9 +18,10 @@ def main(blocks: list[VariantBlock], seeds: int, confidence: float) -> Variants:
     before = edge_like([block.filters.untrained for block in blocks])
     after = edge_like([block.filters.trained for block in blocks])
     counts = pd.DataFrame({"untrained": before, "trained": after, "gained": after - before})
+    edge_filters = summarise(counts.melt(var_name="state"), ["state"], confidence, "value")
     return Variants(
         runs=runs,
         summary=summarise(runs, ["variant", "parameters"], confidence),
         gaps=summarise(differences(runs, [], "variant", PAIRS), ["first", "second"], confidence),
-        edge_filters=summarise(counts.melt(var_name="state"), ["state"], confidence, "value"),
+        edge_filters=edge_filters if blocks[0].filters.trained.size else edge_filters.head(0),
     )

@@ -1,15 +1,18 @@
-"""The data of the interactive look inside the CNN."""
+"""The interactive look inside the CNN."""
 
-from convbook.cnn.results import SingleRun
+from convbook.cnn import live
+from convbook.cnn.results import CheckedFigure, SingleRun
 from convbook.digits.results import Dataset
+from convbook.reporting.markup import say, text
 from convbook.reporting.page import Page
 from convbook.reporting.players import embed
 
 
 def inside_cnn(page: Page) -> None:
+    """Without data, a figure keeps its still."""
+    if obstacle := page.results[CheckedFigure].agreement.obstacle:
+        say(f"@fig-inside is a still here, because {text(obstacle)}.")
+        return
     run = page.results[SingleRun]
-    shown = run.predictions.eval("right = label == predicted")
-    shown = shown.sort_values(["right", "confidence"], ascending=[True, False], kind="stable")
-    columns = {column: shown[column].to_numpy() for column in ("image", "label", "predicted")}
-    pixels = page.results[Dataset].examples.images[shown["image"]]
-    embed("inside", **columns, pixels=pixels, weights=run.weights)
+    examples = page.results[Dataset].examples
+    embed("inside", **live.figure_data(run, examples, live.offered(run, examples)))

@@ -1,19 +1,100 @@
-"""Tables and computed sentences of the CNN."""
+"""Tables and computed sentences of the CNN. All follow the net that small_cnn defines."""
 
 import pandas as pd
 
-from convbook.cnn.results import VARIANTS, SingleRun, Variants
-from convbook.reporting.markup import percent_ranges, table
+from convbook.cnn.results import VARIANTS, Layer, SingleRun, Variants
+from convbook.digits.results import Split
+from convbook.kernels.convolution import EDGE_LIKE
+from convbook.reporting.markup import percent_ranges, table, text
 from convbook.reporting.page import Page
-from convbook.reporting.words import points
+from convbook.reporting.words import count, points
 from convbook.tables import rows
 from convbook.training.interval import Interval
+
+OPTIMISERS = {"adam": "Adam", "adamw": "AdamW", "sgd": "plain stochastic gradient descent"}
+NAMES = {
+    "Conv2d": "convolution",
+    "MaxPool2d": "max pooling",
+    "AvgPool2d": "average pooling",
+    "Flatten": "flattening",
+    "Dropout": "dropout",
+    "Linear": "linear",
+}
+IN_ITS_SHAPE = {"in_channels", "out_channels", "in_features", "out_features", "num_features"}
+
+
+def _in_words(layer: Layer) -> str:
+    options = {name: value for name, value in layer.options.items() if name not in IN_ITS_SHAPE}
+    name = NAMES.get(layer.kind, layer.kind)
+    if size := options.pop("kernel_size", None):
+        sides = size if isinstance(size, list) else [size, size]
+        name = f"{'×'.join(map(str, sides))} {name}"
+    if layer.kind == "Dropout":
+        name += f" of {options.pop('p', 0.5):.0%}"
+    return text(", ".join([name, *(f"{key} {value}" for key, value in options.items())]))
+
+
+def layers(page: Page) -> None:
+    outline = page.results[SingleRun].outline
+    lines = [
+        {
+            "layer": number + 1,
+            "part": "head" if number >= outline.head else "backbone",
+            "what it does": _in_words(layer),
+            "output": "×".join(map(str, layer.shape)),
+            "parameters": f"{layer.parameters:,}" if layer.parameters else "–",
+        }
+        for number, layer in enumerate(outline.layers)
+    ]
+    caption = "The net, as `small_cnn` defines it. An output is maps × rows × columns, or a count."
+    table("layers", caption, pd.DataFrame(lines))
+
+
+def last_block(page: Page) -> str:
+    outline = page.results[SingleRun].outline
+    first, last = outline.last_block + 1, outline.head
+    if first > last:
+        return "this net’s backbone has no weights, so nothing more"
+    return f"layer {last}" if first == last else f"layers {first} to {last}"
+
+
+def training(page: Page) -> str:
+    cnn = page.settings.cnn
+    split = page.results[Split].rows
+    return (
+        f"We train it with {OPTIMISERS[cnn.optimiser]} (learning rate {cnn.learning_rate:g}, "
+        f"momentum {cnn.momentum:g}) on the cross-entropy for {count(cnn.epochs, 'epoch')}, on "
+        f"{len(split.train):,} of the images, and test it on the other {len(split.test):,}."
+    )
+
+
+def filters(page: Page) -> str:
+    if not len(page.results[SingleRun].filters):
+        return "This net does not begin with a window of 2×2 or more, so it has no filters to show."
+    return (
+        f"Beside it are the learned filters, each scaled to its own range. A green frame marks one "
+        f"that correlates at least {EDGE_LIKE} with a Sobel kernel turned to some angle, with red "
+        f"on one side and blue on the other."
+    )
 
 
 def mistakes_found(page: Page) -> str:
     predictions = page.results[SingleRun].predictions
     wrong = (predictions["label"] != predictions["predicted"]).sum()
-    return f"The net misreads {wrong:,} of the {len(predictions):,} test digits."
+    return f"The net misreads {wrong:,} of the {len(predictions):,} test images."
+
+
+def repeats(page: Page) -> str:
+    nets = len(page.results[Variants].summary)
+    return f"We trained {page.settings.seeds:,} of each of {nets} nets."
+
+
+def stride_question(page: Page) -> str:
+    if "strided" not in set(page.results[Variants].summary["variant"]):
+        return "The chapter also puts a strided convolution in place of pooling, but this net has none to replace."
+    return (
+        "*Is pooling needed?* Put a learned convolution of the same window and stride in its place."
+    )
 
 
 def variants(page: Page) -> None:

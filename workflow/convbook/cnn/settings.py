@@ -9,7 +9,7 @@ from convbook.training.settings import Optimiser
 
 
 class Layers(Section):
-    widths: list[Annotated[int, Field(ge=1, le=128)]] = Field(min_length=2, max_length=2)
+    widths: list[Annotated[int, Field(ge=1, le=128)]] = Field(min_length=1, max_length=8)
     dropout: float = Field(ge=0, le=0.95)
 
 

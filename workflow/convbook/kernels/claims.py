@@ -22,7 +22,7 @@ def layer_sizes(probes: Probes) -> Finding:
 
 
 def equivariance(probes: Probes) -> Finding:
-    """Shifting any digit by a pixel shifts its map, up to rounding."""
+    """Shifting any image by a pixel shifts its map, up to rounding."""
     inside = probes.measured.shift_gap_inside
     border = probes.measured.shift_gap_border
     return only_if(
@@ -41,7 +41,7 @@ def pool_size(probes: Probes) -> Finding:
 
 
 def invariance(probes: Probes) -> Finding:
-    """A one-pixel shift changes the digits' pooled edge maps less than their unpooled ones."""
+    """A one-pixel shift changes the images' pooled edge maps less than their unpooled ones."""
     before = probes.measured.change_unpooled
     after = probes.measured.change_pooled
     measured = f"the change is {before:.0%} of the map's length unpooled, {after:.0%} pooled"

@@ -1,5 +1,7 @@
 """The sliding window, in plain NumPy. Maps are arrays whose last two axes are rows and columns."""
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -30,9 +32,20 @@ def output_size(size: int, kernel: int, stride: int, padding: int) -> int:
     return (size + 2 * padding - kernel) // stride + 1
 
 
+def sobel(rows: int, columns: int) -> np.ndarray:
+    """The vertical-edge kernel at any size: smoothing down the rows, times a slope across."""
+
+    def smoothing(size: int) -> list[int]:
+        return [math.comb(size - 1, n) for n in range(size)]
+
+    return np.outer(smoothing(rows), np.convolve(smoothing(columns - 1), [-1.0, 1.0]))
+
+
 def edge_likeness(filters: np.ndarray) -> np.ndarray:
-    """Each 3×3 filter's correlation, 0 to 1, with a Sobel kernel turned to its best angle."""
-    flat = filters.reshape(*filters.shape[:-2], 9)
+    """Each filter's correlation, 0 to 1, with a Sobel kernel turned to its best angle."""
+    *others, rows, columns = filters.shape
+    flat = filters.reshape(*others, rows * columns)
     contrast = flat - flat.mean(axis=-1, keepdims=True)
-    axes = np.stack([SOBEL.ravel(), SOBEL.T.ravel()], axis=1) / np.linalg.norm(SOBEL)
-    return np.linalg.norm(contrast @ axes, axis=-1) / np.linalg.norm(contrast, axis=-1)
+    axes = np.stack([sobel(rows, columns).ravel(), sobel(columns, rows).T.ravel()], axis=1)
+    along_axes = contrast @ (axes / np.linalg.norm(axes, axis=0))
+    return np.linalg.norm(along_axes, axis=-1) / np.linalg.norm(contrast, axis=-1)

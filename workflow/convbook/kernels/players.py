@@ -14,7 +14,8 @@ def sliding_window(page: Page) -> None:
     scene = {"map": as_map(page.results[Drawn].scene.picture), "ink": False}
     pictures = {"your picture": scene}
     if Dataset in page.results:
-        digit = {"map": as_map(page.results[Filtered].maps.picture), "ink": True}
-        pictures = {"a digit": digit, "the duck": scene}
+        examples = page.results[Dataset].examples
+        example = {"map": as_map(page.results[Filtered].maps.picture), "ink": examples.digits}
+        pictures = {"a digit" if examples.digits else "an example": example, "the duck": scene}
     identity = np.pad([[1.0]], 1)
     embed("window", pictures=pictures, kernels={**KERNELS, "identity": identity})

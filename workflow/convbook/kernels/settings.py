@@ -6,4 +6,4 @@ from convbook.pipeline.section import Section
 
 
 class Kernels(Section):
-    image: int = Field(ge=0, le=1796)
+    image: int = Field(ge=0)

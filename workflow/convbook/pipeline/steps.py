@@ -50,7 +50,6 @@ class Needs:
 
     choose: Callable[["Step", list["Step"]], list["Step"]]  # given this step and all others
     files: Callable[["Needs", str], list[str]]
-    awaited_only: bool = False  # it must have passed, but is not read
 
     def __call__(self, wildcards: Any) -> list[str]:
         return self.files(self, wildcards.job)

@@ -97,6 +97,17 @@ class Pipeline:
 
         return Needs(choose, self._files)
 
+    def after(self, rule: str) -> Callable:
+        """An input that is not read: if this build has that rule, it must pass first."""
+
+        def files(wildcards: Any) -> list[str]:
+            if self.workflow.remote_exec or store.holds(self.plan.by_name[wildcards.job].recipe):
+                return []
+            checks = self.plan.by_rule.get(rule, [])
+            return [ancient(path) for check in checks for path in store.files_of(check.recipe)]
+
+        return files
+
     def all_above(self, figures: bool) -> Needs:
         """An input: the results of all the earlier rules on this shelf, but for their blocks."""
 

@@ -6,8 +6,7 @@ be compared with the published one.
 """
 
 import inspect
-from collections.abc import Callable, Iterator
-from functools import reduce
+from collections.abc import Callable
 from importlib import import_module
 
 import pandas as pd
@@ -17,7 +16,7 @@ from convbook.errors import UserError
 from convbook.pipeline.results import Results
 from convbook.reporting.published import FILE, Claim, Entry, Ledger, Place, Published
 from convbook.reporting.verdicts import Finding, Verdict, compare
-from convbook.tables import row
+from convbook.tables import NoSuchRow, row
 
 Facts = dict[str, JsonValue]  # the settings by section, and what was measured of the inputs
 
@@ -25,9 +24,16 @@ Facts = dict[str, JsonValue]  # the settings by section, and what was measured o
 def build(published: Published, results: Results, facts: Facts) -> Ledger:
     entries = []
     for claim in published.claims:
-        finding, rule = _judge(claim, results)
-        if changed := ", ".join(_departures(claim, published, facts)):
-            finding = Finding(finding.measured, Verdict.NOT_TESTED, f"the chapter has {changed}")
+        departure = _departure(claim, published, facts)
+        try:
+            finding, rule = _judge(claim, results)
+        except NoSuchRow as lack:
+            if not departure:
+                raise UserError(f"{FILE}: for the claim {claim.id}, {lack}") from None
+            finding = Finding("not run", Verdict.NOT_TESTED)
+            rule = "This build has no such run."
+        if departure:
+            finding = Finding(finding.measured, Verdict.NOT_TESTED, departure)
         entries.append(Entry(claim, *finding, rule))
     return Ledger(entries, pd.DataFrame(map(_as_row, entries)))
 
@@ -69,12 +75,29 @@ def _judge_named(name: str) -> Callable:
         raise UserError(f"{FILE} names the judge {name}: {error}") from None
 
 
-def _departures(claim: Claim, published: Published, facts: Facts) -> Iterator[str]:
-    """The settings that a claim rests on, and that this build does not have."""
-    for group in claim.needs:
-        if group not in published.settings:
-            raise UserError(f"{FILE}: {claim.id} needs {group}, which is not among its settings")
-        for key, theirs in published.settings[group].items():
-            ours = reduce(lambda section, name: section[name], key.split("."), facts)  # type: ignore[arg-type, return-value]
-            if not (ours == theirs or (isinstance(ours, list) and theirs in ours)):
-                yield f"{key} {theirs}"
+def _departure(claim: Claim, published: Published, facts: Facts) -> str:
+    """What a claim rests on and this build does not have, in words."""
+    for group in set(claim.needs) - published.settings.keys() - published.choices.keys():
+        raise UserError(f"{FILE}: {claim.id} needs {group}, which is not among its groups")
+    reasons = []
+    for opening, groups in {
+        "the chapter has": published.settings,
+        "its test is set for": published.choices,
+    }.items():
+        wanted = (pair for name in claim.needs for pair in groups.get(name, {}).items())
+        lacking = [(key, value) for key, value in wanted if not _has(facts, key, value)]
+        words = dict.fromkeys(
+            published.in_words.get(key, f"{key} {value}") for key, value in lacking
+        )
+        if words:
+            reasons.append(f"{opening} {', '.join(words)}")
+    return "; ".join(reasons)
+
+
+def _has(facts: Facts, key: str, value: JsonValue) -> bool:
+    ours: JsonValue = facts
+    for name in key.split("."):
+        if not (isinstance(ours, dict) and name in ours):
+            raise UserError(f"{FILE} names {key}, which is no setting")
+        ours = ours[name]
+    return ours == value or (isinstance(ours, list) and value in ours)

@@ -17,7 +17,7 @@ MEANINGS = {
     Verdict.CONDITIONAL: "true only under a named condition",
     Verdict.INCONCLUSIVE: "the evidence does not decide",
     Verdict.FALSE: "the evidence is against it",
-    Verdict.NOT_TESTED: "your settings differ from the chapter’s",
+    Verdict.NOT_TESTED: "your settings, net or data differ from those that it rests on",
 }
 
 
@@ -65,6 +65,11 @@ def published(page: Page, claim: str, caption: str) -> None:
 def accuracies_found(page: Page) -> str:
     entries = page.results[Ledger].entries
     tally = Counter(entry.verdict for entry in entries if entry.stated.accuracy)
+    if tally[Verdict.NOT_TESTED] == tally.total():
+        reason = next(entry.condition for entry in entries if entry.stated.accuracy)
+        return (
+            f"The {tally.total()} published accuracies are not tested here, because {text(reason)}."
+        )
     others = [f"{n} {verdict}" for verdict, n in tally.most_common() if verdict != Verdict.EXACT]
     return (
         f"{tally[Verdict.EXACT]} of the digits chapter’s {tally.total()} accuracies came out of "

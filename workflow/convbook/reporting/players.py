@@ -1,6 +1,5 @@
 """Hand data and scripts to the interactive figures in report/players."""
 
-import base64
 import json
 from pathlib import Path
 
@@ -8,17 +7,7 @@ import numpy as np
 
 from convbook.reporting import palette
 from convbook.reporting.markup import data_address, html
-
-
-def _pack(value: np.ndarray | np.generic) -> object:
-    if isinstance(value, np.ndarray):
-        return {"float32": base64.b64encode(value.astype("<f4").tobytes()).decode()}
-    return value.item()
-
-
-def packed(**data: object) -> str:
-    """JSON that `unpacked` in report/players/data.js reads back, with arrays as Float32Array."""
-    return json.dumps(data, default=_pack, allow_nan=False).replace("<", r"\u003c")
+from convbook.reporting.packing import packed
 
 
 def embed(name: str, **data: object) -> None:

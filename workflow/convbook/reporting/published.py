@@ -42,7 +42,9 @@ class Claim(BaseModel):
 
 
 class Published(BaseModel):
-    settings: dict[str, dict[str, JsonValue]]
+    settings: dict[str, dict[str, JsonValue]]  # by group
+    choices: dict[str, dict[str, JsonValue]]
+    in_words: dict[str, str]
     claims: list[Claim]
 
 

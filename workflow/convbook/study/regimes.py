@@ -17,7 +17,8 @@ from convbook.study.results import Backbone, Encoded, Used
 from convbook.study.scratch import augment, scratch_cnn
 from convbook.study.settings import Pretraining, Scratching
 from convbook.training.device import choose_device
-from convbook.training.draws import seeded, stream
+from convbook.training.draws import stream
+from convbook.training.plain import seeded
 
 BATCH = 32
 SCRATCH_RATE = 0.005

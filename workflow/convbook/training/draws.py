@@ -1,24 +1,14 @@
-"""Random draws that depend on a member's own seed and on nothing else."""
+"""Random draws that depend on a run's own seed and on nothing else."""
 
+import math
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
-
-T = TypeVar("T")
 
 
 def stream(seed: int, purpose: str) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(purpose.encode())])
-
-
-def seeded(build: Callable[[], T], seed: int, purpose: str) -> T:
-    """Build something that draws from torch's global generator, such as a new net."""
-    torch.default_generator.manual_seed(int(stream(seed, purpose).integers(2**63)))
-    return build()
 
 
 def nested_order(labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -34,21 +24,32 @@ def nested_order(labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return shuffled[np.argsort(progress, kind="stable")]
 
 
-class Draws:
-    """The batch orders and dropout masks of several members."""
+class Batches(NamedTuple):
+    rows: np.ndarray  # (batch, example); a short batch leaves its end unused
+    sizes: np.ndarray
 
-    def __init__(self, seeds: Sequence[int], purpose: str) -> None:
-        self.streams = [stream(seed, f"batches of {purpose}") for seed in seeds]
 
-    def batches(self, examples: int, batch_size: int) -> Iterator[Tensor]:
-        """Endless (member, example) indices: each epoch is one shuffle, its short batch kept."""
-        while True:
-            orders = np.stack([rng.permutation(examples) for rng in self.streams])
-            yield from torch.from_numpy(orders).split(batch_size, dim=1)
+class Shuffler:
+    """Endless batches: each epoch is one shuffle, and its short last batch is kept."""
 
-    def keep(self, examples: int, features: int, dropout: float) -> Tensor:
-        """A (member, example, feature) mask. Raw 16-bit draws cost a tenth of `bernoulli`."""
-        count = examples * features
-        raw = np.stack([rng.bit_generator.random_raw(-(-count // 4)) for rng in self.streams])
-        kept = raw.view(np.uint16)[:, :count] >= round(dropout * 2**16)
-        return torch.from_numpy(kept.view(np.uint8)).view(-1, examples, features)
+    def __init__(self, examples: int, batch_size: int, rng: np.random.Generator) -> None:
+        self.examples = examples
+        self.batch_size = min(batch_size, examples)
+        self.per_epoch = math.ceil(examples / self.batch_size)
+        self.rng = rng
+        self.waiting = self._epochs(0)
+
+    def take(self, count: int) -> Batches:
+        missing = max(0, count - len(self.waiting.sizes))
+        more = self._epochs(math.ceil(missing / self.per_epoch))
+        rows, sizes = map(np.concatenate, zip(self.waiting, more, strict=True))
+        self.waiting = Batches(rows[count:], sizes[count:])
+        return Batches(rows[:count], sizes[:count])
+
+    def _epochs(self, count: int) -> Batches:
+        orders = np.zeros((count, self.per_epoch * self.batch_size), np.intp)
+        in_order = np.tile(np.arange(self.examples), (count, 1))
+        orders[:, : self.examples] = self.rng.permuted(in_order, axis=1)
+        left = np.arange(self.examples, 0, -self.batch_size)  # before each batch of an epoch
+        sizes = np.tile(np.minimum(left, self.batch_size), count)
+        return Batches(orders.reshape(-1, self.batch_size), sizes)

@@ -1,13 +1,28 @@
 """The settings of training and of its statistics."""
 
+import math
+from typing import Literal
+
 from pydantic import Field
 
 from convbook.pipeline.section import Rate, Section
 
+# torch's defaults
+ADAM_MEMORY, ADAM_EPSILON, ADAMW_DECAY = 0.999, 1e-8, 0.01
+
 
 class Optimiser(Section):
+    optimiser: Literal["adam", "adamw", "sgd"]
     learning_rate: Rate
+    momentum: float = Field(ge=0, le=0.999)
     batch_size: int = Field(ge=1, le=2048)
+
+    @property
+    def decay(self) -> float:
+        return ADAMW_DECAY if self.optimiser == "adamw" else 0.0
+
+    def steps_in(self, epochs: int, examples: int) -> int:
+        return epochs * math.ceil(examples / self.batch_size)
 
 
 class Statistics(Section):

@@ -43,7 +43,7 @@ def differences(
 ) -> pd.DataFrame:
     """Each seed's accuracy under `first` less its accuracy under `second`."""
     wide = runs.pivot(index=[*by, "seed"], columns=column, values="accuracy")
-    gaps = {(first, second): wide[first] - wide[second] for first, second in pairs}
+    gaps = {(first, second): wide[first] - wide[second] for first, second in pairs if first in wide}
     joined = pd.concat(gaps, names=["first", "second"]).dropna().round(DECIMALS)
     return joined.rename("accuracy").reset_index()
 

@@ -1,21 +1,33 @@
-"""The data that a block of seeds trains and is tested on."""
+"""The data that a net trains and is tested on."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from torch import Tensor
+import numpy as np
+
+
+class Labelled(NamedTuple):
+    inputs: np.ndarray  # (example, ...)
+    labels: np.ndarray  # from 0
+
+    def take(self, rows: np.ndarray | slice) -> "Labelled":
+        return Labelled(self.inputs[rows], self.labels[rows])
 
 
 class Task(NamedTuple):
-    """Tensors are (member, example, ...), with a single member where all share the data."""
+    train: Labelled
+    test: Labelled
 
-    train_x: Tensor
-    train_y: Tensor
-    test_x: Tensor
-    test_y: Tensor
+    @property
+    def classes(self) -> int:
+        return int(max(self.train.labels.max(), self.test.labels.max())) + 1
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.train.inputs.shape[1:]
 
     def first(self, examples: int) -> "Task":
-        return self._replace(train_x=self.train_x[:, :examples], train_y=self.train_y[:, :examples])
+        return Task(self.train.take(slice(examples)), self.test)
 
-    def through(self, change: Callable[[Tensor], Tensor]) -> "Task":
-        return self._replace(train_x=change(self.train_x), test_x=change(self.test_x))
+    def through(self, change: Callable[[np.ndarray], np.ndarray]) -> "Task":
+        return Task(*(Labelled(change(part.inputs), part.labels) for part in self))

@@ -1,73 +1,90 @@
-"""The ways of training on a target task, for a whole block of seeds."""
+"""The ways of training on a target task. They share a seed's subset, start and batches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from torch import nn
 
-from convbook.cnn.net import HEAD, LAST_BLOCK, small_cnn
-from convbook.digits.results import Examples
-from convbook.digits.tasks import CLASSES, shared_task
-from convbook.training.block import Block, Nets
-from convbook.training.stack import Stack
+from convbook.cnn.anatomy import Parts, new_net, parts_of
+from convbook.cnn.settings import Layers
+from convbook.training.draws import nested_order, stream
+from convbook.training.plain import at_rate, outputs, seeded
+from convbook.training.runs import Repeat
 from convbook.training.task import Task
 from convbook.transfer.settings import Tuning
 
-
-def new_nets(block: Block, purpose: str) -> list[nn.Sequential]:
-    return block.new(lambda: small_cnn(block.cnn, CLASSES), purpose)
+Stops = Mapping[int, Collection[int]]  # for each size, the steps after which to test
 
 
-def trained_sources(block: Block, examples: Examples, rows: np.ndarray, epochs: int) -> Nets:
-    """Each seed's net for the digits 0 to 4."""
-    nets, task = new_nets(block, "source"), shared_task(examples, rows, rows, CLASSES)
-    block.train(nets, task, [block.steps_in_epochs(len(rows), epochs)], "source")
-    return nets
+class Run(NamedTuple):
+    regime: str
+    n_train: int
+    seed: int
+    steps: int
+    accuracy: float
 
 
-def cut(nets: Nets, start: int | None, stop: int | None) -> list[nn.Sequential]:
-    return [nn.Sequential(*list(net)[start:stop]) for net in nets]
+def start_for(task: Task, cnn: Layers, seed: int, purpose: str) -> nn.Sequential:
+    return seeded(partial(new_net, cnn, task.classes, task.shape), seed, f"start of {purpose}")
 
 
-def compare(
-    block: Block,
-    backbones: Mapping[str, Nets],
-    task: Task,
-    stops: dict[int, set],
-    tuning: Tuning | None = None,
-) -> Iterator[dict[str, object]]:
-    """Rows for scratch, each frozen backbone and fine-tuning if asked, at each size and stop.
+def trained_source(repeat: Repeat, cnn: Layers, task: Task, steps: int) -> Parts:
+    net = start_for(task, cnn, repeat.seed, "source")
+    repeat.train(net, task, [steps], "source")
+    return parts_of(net)
 
-    The regimes share a seed's subset, start and batches. Whatever is frozen is computed once.
-    """
-    sources = backbones["frozen"]
-    features = {
-        regime: task.through(Stack(cut(nets, None, HEAD), block.device))
-        for regime, nets in backbones.items()
-    }
-    early_maps = task.through(Stack(cut(sources, None, LAST_BLOCK), block.device))
-    starts = new_nets(block, "target")
 
-    def fine_tune(size: int, steps: set[int], tuning: Tuning) -> dict[int, np.ndarray]:
-        wait, nets = tuning.head_steps, deepcopy(cut(starts, HEAD, None))
-        early = {min(step, wait) for step in steps}
-        scores = block.train(nets, features["frozen"].first(size), early, "target")
-        last_blocks = deepcopy(cut(sources, LAST_BLOCK, HEAD))
-        nets = [last + head for last, head in zip(last_blocks, nets, strict=True)]
-        rates = [tuning.tuning_rate, block.cnn.learning_rate]
-        late = {step - wait for step in steps if step > wait}
-        tuned = block.train(nets, early_maps.first(size), late, "tuning", rates)
-        return {step: scores[step] if step <= wait else tuned[step - wait] for step in steps}
+def in_own_order(task: Task, seed: int, balanced: bool = True) -> Task:
+    """The first n training examples of this are the seed's subset of size n."""
+    strata = task.train.labels if balanced else np.zeros(len(task.train.labels))
+    return Task(task.train.take(nested_order(strata, stream(seed, "subsets"))), task.test)
 
+
+def _runs(repeat: Repeat, regime: str, size: int, accuracies: dict[int, float]) -> Iterator[Run]:
+    return (
+        Run(regime, size, repeat.seed, steps, accuracies[steps]) for steps in sorted(accuracies)
+    )
+
+
+def scratch(repeat: Repeat, start: nn.Sequential, task: Task, stops: Stops) -> Iterator[Run]:
     for size, steps in stops.items():
-        results = {"scratch": block.train(deepcopy(starts), task.first(size), steps, "target")}
-        for regime, frozen in features.items():
-            heads = deepcopy(cut(starts, HEAD, None))
-            results[regime] = block.train(heads, frozen.first(size), steps, "target")
-        if tuning:
-            results["fine_tuned"] = fine_tune(size, steps, tuning)
-        for regime, scores in results.items():
-            for step in sorted(steps):
-                yield from block.rows(scores[step], regime=regime, n_train=size, steps=step)
-        print(f"seeds {block.seeds[0]} to {block.seeds[-1]}: {size} examples done")
+        accuracies = repeat.train(deepcopy(start), task.first(size), steps, "target")
+        yield from _runs(repeat, "scratch", size, accuracies)
+
+
+def frozen(
+    repeat: Repeat,
+    start: nn.Sequential,
+    task: Task,
+    stops: Stops,
+    source: Parts,
+    name: str = "frozen",
+) -> Iterator[Run]:
+    """A new head. The backbone never changes, so its features are computed once."""
+    features = task.first(max(stops)).through(partial(outputs, source.backbone))
+    for size, steps in stops.items():
+        head = deepcopy(parts_of(start).head)
+        yield from _runs(
+            repeat, name, size, repeat.train(head, features.first(size), steps, "target")
+        )
+
+
+def fine_tuned(
+    repeat: Repeat, start: nn.Sequential, task: Task, stops: Stops, source: Parts, tuning: Tuning
+) -> Iterator[Run]:
+    """A new head alone at first, and then with the backbone's last block."""
+    early_maps = task.first(max(stops)).through(partial(outputs, source.early))
+    features = early_maps.through(partial(outputs, source.last_block))
+    wait = tuning.head_steps
+    for size, steps in stops.items():
+        head = deepcopy(parts_of(start).head)
+        alone = repeat.train(head, features.first(size), {min(n, wait) for n in steps}, "target")
+        block = deepcopy(source.last_block)
+        rates = at_rate(block, tuning.tuning_rate) | at_rate(head, repeat.optimiser.learning_rate)
+        later = {n - wait for n in steps if n > wait}
+        together = repeat.train(block + head, early_maps.first(size), later, "tuning", rates)
+        accuracies = {n: alone[n] if n <= wait else together[n - wait] for n in steps}
+        yield from _runs(repeat, "fine_tuned", size, accuracies)

@@ -6,6 +6,9 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from convbook.digits.results import Examples
+from convbook.training.task import Task
+
 PROTOCOLS = {"chapter": "the chapter's way", "epochs": "equal epochs", "steps": "equal steps"}
 
 
@@ -17,10 +20,27 @@ class TaskRows:
     target_train: np.ndarray
     target_test: np.ndarray
 
+    def target(self, examples: Examples) -> Task:
+        return examples.task(self.target_train, self.target_test)
+
+    def classes(self, examples: Examples) -> tuple[list[str], list[str]]:
+        """The names of the source's, and of the target's."""
+        source, target = (
+            np.unique(examples.labels[rows]) for rows in (self.source, self.target_train)
+        )
+        return examples.classes[source].tolist(), examples.classes[target].tolist()
+
 
 @dataclass
 class Tasks:
     rows: TaskRows
+
+
+@dataclass
+class Checked:
+    """That the data can give the sizes."""
+
+    target_examples: int
 
 
 @dataclass

@@ -2,18 +2,47 @@
 
 import pandas as pd
 
-from convbook.reporting.markup import percent_range, percent_ranges, table
+from convbook.digits.results import Dataset
+from convbook.reporting.markup import percent_range, percent_ranges, table, text
 from convbook.reporting.page import Page
 from convbook.reporting.palette import REGIMES
 from convbook.reporting.published import Ledger
 from convbook.reporting.words import count, listing, points
 from convbook.tables import nearest, row, rows, where
 from convbook.training.interval import Interval
-from convbook.transfer.results import PROTOCOLS, Answer, Sweeps
+from convbook.transfer.results import PROTOCOLS, Answer, Sweeps, Tasks
 from convbook.transfer.wording import crossing_in_words
 
 COMPARED = ["scratch", "frozen", "fine_tuned"]
+MOST_NAMED = 12  # classes in one sentence
 WIDEST_GAP_AT = 20  # examples, in the chapter
+
+
+def _is_the_chapters(page: Page) -> bool:
+    examples = page.results[Dataset].examples
+    classes = page.results[Tasks].rows.classes(examples)
+    whole = examples.digits and len(examples.labels) == examples.found
+    return whole and classes == (list("01234"), list("56789"))
+
+
+def _named(classes: list[str]) -> str:
+    others = [f"{len(classes) - MOST_NAMED:,} more"] if len(classes) > MOST_NAMED else []
+    return listing([*(f"*{text(name.strip())}*" for name in classes[:MOST_NAMED]), *others])
+
+
+def tasks(page: Page) -> str:
+    examples = page.results[Dataset].examples
+    split = page.results[Tasks].rows
+    source, target = split.classes(examples)
+    kind = "digits" if examples.digits else "classes"
+    opening = (
+        "As in the chapter," if _is_the_chapters(page) else "This build has a task of its own:"
+    )
+    return (
+        f"{opening} the source is the {kind} {_named(source)}, with {len(split.source):,} images. "
+        f"The target is the {kind} {_named(target)}, with {len(split.target_train):,} images to "
+        f"train on and {len(split.target_test):,} to test."
+    )
 
 
 def _published(page: Page) -> dict[tuple[object, object], str]:
@@ -31,17 +60,19 @@ def _published(page: Page) -> dict[tuple[object, object], str]:
 
 def fair_beside_published(page: Page) -> None:
     summary = page.results[Sweeps].summary
-    theirs = _published(page)
+    theirs = _published(page) if _is_the_chapters(page) else {}
     lines = []
     for size in summary["n_train"].unique():
         for regime in COMPARED:
             line = {"examples": size, "regime": REGIMES[regime].name}
-            line["published"] = theirs.get((size, regime), "–")
+            if theirs:
+                line["published"] = theirs.get((size, regime), "–")
             for protocol, name in PROTOCOLS.items():
                 found = rows(summary, protocol=protocol, regime=regime, n_train=size)
                 line[name] = percent_range(Interval.of(found[-1])) if found else "–"
             lines.append(line)
-    caption = f"Test accuracy in %: the published run, and our means with {page.level} intervals."
+    beside = "the published run, and " if theirs else ""
+    caption = f"Test accuracy in %: {beside}our means with {page.level} intervals."
     table("fair", caption, pd.DataFrame(lines), summary)
 
 
@@ -71,9 +102,10 @@ def transfer_found(page: Page) -> str:
         Answer.NONE: "the curves do not cross",
         Answer.UNCLEAR: "a crossing is too close to call",
     }[theirs["answer"]]
+    task = "" if _is_the_chapters(page) else " on this build’s own task,"
     return (
         f"The chapter says that a frozen backbone wins at first, and training from scratch later. "
-        f"Repeated its way with {count(page.settings.seeds, 'seed')}, {crossing}. With balanced "
+        f"Repeated its way{task} with {count(page.settings.seeds, 'seed')}, {crossing}. With balanced "
         f"classes and equal training, {_sides(page, 'frozen', 'scratch')}."
     )
 

@@ -1,10 +1,24 @@
-"""The sections `transfer` and `fading` of the config."""
+"""The sections `transfer` and `fading` of the config, in the parts that different rules use."""
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from convbook.digits.settings import MOST_EXAMPLES
 from convbook.pipeline.section import Ascending, Levels, Rate, Section, Share, Steps
+
+Size = Annotated[int, Field(ge=2, le=MOST_EXAMPLES)]  # the data's own limits are checked with it
+Sizes = Annotated[list[Size], Levels, Ascending]
+Names = Annotated[
+    list[str],
+    BeforeValidator(lambda names: [] if names in ("", "~", "null") else names),
+    AfterValidator(lambda names: sorted(set(names))),
+]
+
+
+class Classes(Section):
+    source_classes: Names
+    target_classes: Names
 
 
 class Tuning(Section):
@@ -13,11 +27,15 @@ class Tuning(Section):
     tuning_rate: Rate
 
 
-class Transfer(Tuning):
-    sizes: Annotated[list[Annotated[int, Field(ge=5, le=448)]], Levels, Ascending]
-    curve_size: int = Field(ge=5, le=448)
+class Sweep(Tuning):
+    sizes: Sizes
+    curve_size: Size
+
+
+class Transfer(Sweep, Classes):
+    pass
 
 
 class Fading(Section):
     shuffled: Annotated[list[Share], Levels, Ascending]
-    sizes: Annotated[list[Annotated[int, Field(ge=5, le=224)]], Levels, Ascending]
+    sizes: Sizes

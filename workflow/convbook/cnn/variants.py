@@ -1,0 +1,78 @@
+"""The CNN beside its controls: without pooling, without windows, and without geometry."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import nn
+
+from convbook.cnn.anatomy import first_filters, new_net, outputs_of_layers
+from convbook.cnn.results import Filters, VariantBlock
+from convbook.cnn.settings import InEpochs, Layers
+from convbook.digits.shuffling import shuffle_pixels
+from convbook.training.plain import count_parameters, seeded
+from convbook.training.runs import Repeat
+from convbook.training.task import Task
+
+POOLING = nn.MaxPool2d | nn.AvgPool2d
+
+
+def strided_cnn(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequential:
+    """The same net, with a learned convolution of the same window in place of each pooling."""
+    net = new_net(cnn, classes, shape)
+    image = torch.zeros(shape)
+    inputs = [image, *outputs_of_layers(net, image)]
+    for number, pool in enumerate(list(net)):
+        if isinstance(pool, POOLING) and not pool.ceil_mode:
+            width = len(inputs[number])
+            window = (pool.kernel_size, pool.stride, pool.padding, getattr(pool, "dilation", 1))
+            net[number] = nn.Conv2d(width, width, *window)
+    return net
+
+
+def dense_net(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequential:
+    """One hidden layer on the flattened pixels, as wide as the CNN's parameters allow."""
+    budget = count_parameters(new_net(cnn, classes, shape))
+    pixels = math.prod(shape)
+    hidden = max(1, (budget - classes) // (pixels + 1 + classes))
+    return nn.Sequential(
+        nn.Flatten(),
+        nn.Linear(pixels, hidden),
+        nn.ReLU(),
+        nn.Dropout(cnn.dropout),
+        nn.Linear(hidden, classes),
+    )
+
+
+def train_variants(task: Task, seeds: Iterable[int], cnn: InEpochs, device: str) -> VariantBlock:
+    steps = cnn.steps_in(cnn.epochs, len(task.train.labels))
+    rows = []
+    untrained = []
+    trained = []
+    for seed in seeds:
+        shuffled = task.through(partial(shuffle_pixels, seed=seed, share=1))
+        variants = {
+            "cnn": (new_net, task),
+            "cnn_shuffled": (new_net, shuffled),
+            "strided": (strided_cnn, task),
+            "dense": (dense_net, task),
+            "dense_shuffled": (dense_net, shuffled),
+        }
+        parameters = {}
+        for variant, (build, data) in variants.items():
+            net = seeded(partial(build, cnn, task.classes, task.shape), seed, "start of digits")
+            parameters[variant] = count_parameters(net)
+            if variant == "strided" and parameters["strided"] == parameters["cnn"]:
+                continue  # there was no pooling to replace
+            before = first_filters(net)
+            accuracy = Repeat(seed, cnn, device).train(net, data, [steps], "digits")[steps]
+            rows.append((variant, parameters[variant], seed, steps, accuracy))
+            if variant == "cnn":
+                untrained.append(before)
+                trained.append(first_filters(net))
+        print(f"seed {seed} done")
+    runs = pd.DataFrame(rows, columns=["variant", "parameters", "seed", "steps", "accuracy"])
+    return VariantBlock(runs, Filters(np.stack(untrained), np.stack(trained)))
