@@ -91,7 +91,7 @@ def repeats(page: Page) -> str:
 
 def stride_question(page: Page) -> str:
     if "strided" not in set(page.results[Variants].summary["variant"]):
-        return "The chapter also puts a strided convolution in place of pooling, but this net has none to replace."
+        return "The chapter also puts a convolution in place of pooling, but this net has none."
     return (
         "*Is pooling needed?* Put a learned convolution of the same window and stride in its place."
     )

@@ -29,4 +29,5 @@ def images_in_use(page: Page) -> str:
 def credit(page: Page) -> str:
     if not page.results[Dataset].examples.digits:
         return ""
-    return "The digits are scikit-learn’s copy of the UCI optical digits, by E. Alpaydin and C. Kaynak."
+    authors = "E. Alpaydin and C. Kaynak"
+    return f"The digits are scikit-learn’s copy of the UCI optical digits, by {authors}."

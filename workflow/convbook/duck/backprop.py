@@ -9,14 +9,16 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from convbook.pipeline.compiling import compiler
+from convbook.pipeline.compiling import for_compiled_code, for_python
 
 WIDTHS = (1, 4, 4, 1)  # maps before and after each layer
 BLOWN_UP = 1e12  # a run stops at this loss, well before the numbers overflow
 
 # Sums may be reordered, but NaN and infinity keep their meaning. Without inlining, a call may
 # reach another caller's copy of a helper, and round differently once loaded from the cache.
-compiled = compiler(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
+_OPTIONS = dict(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
+compiled = for_python(**_OPTIONS)
+inner = for_compiled_code(**_OPTIONS)
 
 Map: TypeAlias = np.ndarray
 Maps: TypeAlias = np.ndarray
@@ -46,33 +48,33 @@ class Grid(NamedTuple):
         return pixels.reshape(*maps.shape[:-1], rows, self.pitch)[..., :-1]
 
 
-@compiled
+@inner
 def pixels(flat: Map, grid: Grid) -> Vector:
     return flat[grid.first : grid.first + grid.span]
 
 
-@compiled
+@inner
 def window_row(flat: Map, u: int, grid: Grid) -> Vector:
     """Row u of the window around pixel p is elements p, p + 1 and p + 2 of this."""
     return flat[grid.first + (u - 1) * grid.pitch - 1 :]
 
 
-@compiled
+@inner
 def three(values: Vector, at: int) -> Triple:
     return values[at], values[at + 1], values[at + 2]
 
 
-@compiled
+@inner
 def dot(a: Triple, b: Triple) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@compiled
+@inner
 def add_scaled(total: Triple, scale: float, a: Triple) -> Triple:
     return total[0] + scale * a[0], total[1] + scale * a[1], total[2] + scale * a[2]
 
 
-@compiled
+@inner
 def slide(source: Map, kernel: Vector, target: Map, grid: Grid) -> None:
     """Add one kernel's map of `source` to `target`."""
     top, middle, low = three(kernel, 0), three(kernel, 3), three(kernel, 6)
@@ -82,7 +84,7 @@ def slide(source: Map, kernel: Vector, target: Map, grid: Grid) -> None:
         out[p] += dot(top, three(a, p)) + dot(middle, three(b, p)) + dot(low, three(c, p))
 
 
-@compiled
+@inner
 def slide_four(source: Map, kernels: Maps, targets: Maps, grid: Grid) -> None:
     """`slide` for four kernels. Reading each window once for all four is twice as fast."""
     a, b = pixels(targets[0], grid), pixels(targets[1], grid)
@@ -99,7 +101,7 @@ def slide_four(source: Map, kernels: Maps, targets: Maps, grid: Grid) -> None:
             d[p] += dot(kd, window)
 
 
-@compiled
+@inner
 def blame_four(source: Map, gradients: Maps, result: Maps, grid: Grid) -> None:
     """Four kernels' gradients: for each weight, the sum of G times the pixel that it met."""
     ga, gb = pixels(gradients[0], grid), pixels(gradients[1], grid)
@@ -116,7 +118,7 @@ def blame_four(source: Map, gradients: Maps, result: Maps, grid: Grid) -> None:
             result[2, 3 * u + v], result[3, 3 * u + v] = c[v], d[v]
 
 
-@compiled
+@inner
 def total(flat: Map) -> float:
     result = flat[0]
     for p in range(1, len(flat)):
@@ -150,9 +152,10 @@ def train_kernel(
         losses[step] = loss
         for weight in range(9):  # backward
             met = window_row(picture, weight // 3, grid)[weight % 3 :]
-            blame, inner = 0.0, pixels(g, grid)
+            blame = 0.0
+            slopes = pixels(g, grid)
             for p in range(grid.span):
-                blame += inner[p] * met[p]
+                blame += slopes[p] * met[p]
             kernels[step, weight], gradients[step, weight] = kernel[weight], blame
             kernel[weight] -= rate * blame  # step
         if not loss < BLOWN_UP:
@@ -168,7 +171,7 @@ def layers(weights: Vector) -> tuple[Maps, Vector, Maps, Vector, Maps, Vector]:
     return first, w[36:40], middle, w[184:188], last, w[224:]
 
 
-@compiled
+@inner
 def activate(maps: Maps, biases: Vector, inside: Map, relu: bool) -> None:
     """Add the bias, apply ReLU, and restore the zero padding."""
     floor = maps.dtype.type(0 if relu else -np.inf)
@@ -178,7 +181,7 @@ def activate(maps: Maps, biases: Vector, inside: Map, relu: bool) -> None:
             flat[p] = max(flat[p] + bias, floor) * inside[p]
 
 
-@compiled
+@inner
 def gate(gradients: Maps, maps: Maps, inside: Map, relu: bool, bias_gradients: Vector) -> None:
     """Backward through `activate`: a gradient passes only where ReLU let the value through."""
     for m in range(len(maps)):
@@ -205,7 +208,7 @@ def forward(weights: Vector, picture: Map, inside: Map, grid: Grid, relu: bool, 
     activate(maps[8:], b3, inside, np.bool_(False))
 
 
-@compiled
+@inner
 def turn(kernels: Maps, result: Maps) -> Maps:
     for k in range(4):
         for weight in range(9):
@@ -238,6 +241,26 @@ def backward(
     return result
 
 
+@inner
+def count_wrong(output: Map, target: Map, inside: Map) -> float:
+    half = np.float32(0.5)
+    wrong = np.float32(0)
+    for p in range(len(output)):
+        wrong += inside[p] if (output[p] > half) != (target[p] > half) else inside[0]
+    return wrong
+
+
+@inner
+def descend(weights: Vector, gradient: Vector, rate: float) -> bool:
+    """Take one step, and say whether it moved any weight."""
+    moved = False
+    for w in range(len(weights)):
+        before = weights[w]
+        weights[w] -= rate * gradient[w]
+        moved |= weights[w] != before
+    return moved
+
+
 @compiled
 def train_net(
     weights: Vector,
@@ -258,20 +281,23 @@ def train_net(
     recorded = np.zeros((len(frames), len(weights)), np.float32)
     maps, g = np.zeros((9, len(picture)), np.float32), np.zeros((9, len(picture)), np.float32)
     steps = frame = 0
+    moving = True
     for step in range(frames[-1] + 1):
-        forward(weights, picture, inside, grid, relu, maps)
-        loss = squared_error(maps[8], target, inside, g[8])
-        if not loss < BLOWN_UP:
-            break
-        output, half, wrong = maps[8], np.float32(0.5), np.float32(0)
-        for p in range(len(output)):
-            wrong += inside[p] if (output[p] > half) != (target[p] > half) else inside[0]
-        history[step, 0], history[step, 1] = loss, total(inside) - wrong
-        history[step, 2], history[step, 3] = total(maps[:4].ravel()), total(maps[4:8].ravel())
-        gradient = backward(weights, picture, inside, grid, relu, maps, g)
-        for w in range(len(weights)):
-            recorded[frame, w] = weights[w]
-            weights[w] -= np.float32(rate) * gradient[w]
+        if step == frames[frame]:
+            for w in range(len(weights)):
+                recorded[frame, w] = weights[w]
+        if moving:
+            forward(weights, picture, inside, grid, relu, maps)
+            loss = squared_error(maps[8], target, inside, g[8])
+            if not loss < BLOWN_UP:
+                break
+            right = total(inside) - count_wrong(maps[8], target, inside)
+            activity = total(maps[:4].ravel()), total(maps[4:8].ravel())
+            gradient = backward(weights, picture, inside, grid, relu, maps, g)
+            # A dead net soon stops moving, and then every further step would be the same.
+            moving = descend(weights, gradient, np.float32(rate))
+        history[step, 0], history[step, 1] = loss, right
+        history[step, 2], history[step, 3] = activity
         steps += 1
         frame += step == frames[frame]
     return history[:steps], recorded[:frame]

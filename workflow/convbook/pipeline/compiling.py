@@ -38,7 +38,7 @@ class ByContent(UserProvidedCacheLocator):
         return cls(function, file)
 
 
-def compiler(**options: Any) -> Any:
+def for_python(**options: Any) -> Any:
     """A decorator like `numba.njit(cache=True, **options)`."""
 
     def compiled(function: Callable) -> Any:
@@ -50,3 +50,8 @@ def compiler(**options: Any) -> Any:
             numba.config.CACHE_LOCATOR_CLASSES = usual  # type: ignore[attr-defined]
 
     return compiled
+
+
+def for_compiled_code(**options: Any) -> Any:
+    """A decorator for helpers. With no cache and no wrapper for Python, they compile sooner."""
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)

@@ -4,6 +4,7 @@
 It returns a dataclass with a field for each of the rule's outputs, or a dict of figures.
 """
 
+import gc
 import inspect
 import json
 import runpy
@@ -23,6 +24,10 @@ from convbook.pipeline.places import PROJECT, STORE
 from convbook.pipeline.recipe import RECORD, Recipe, Record
 from convbook.pipeline.results import Made, Results, name_of
 from convbook.pipeline.userfiles import unchanged
+
+# Importing torch makes a million objects that are never garbage. Searching them at Python's usual
+# pace, after every 700 new ones, takes a third of a job's start.
+SELDOM = 200_000
 
 
 def run(
@@ -109,6 +114,7 @@ def _as_in_the_project(message: str) -> str:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(SELDOM)
     order = json.loads(Path(sys.argv[1]).read_bytes())
     try:
         run(Recipe(**order["recipe"]), order["values"], order["earlier"], int(sys.argv[2]))
@@ -118,3 +124,4 @@ if __name__ == "__main__":
         sys.exit(130)  # the shell's code for Ctrl-C
     except Exception:
         sys.exit(_as_in_the_project(traceback.format_exc()))
+    gc.freeze()  # or Python would search them all once more, on its way out

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from convbook.errors import UserError
+from convbook.pipeline import bulk
 from convbook.pipeline.places import CACHE, PROJECT
 
 PINNED = "1.9.38"
@@ -77,7 +78,8 @@ def render(version: str, source: str, context: str, figures: Iterable[Path]) -> 
         (folder / "context.json").write_text(context, encoding="utf-8")
         variables = _bring_kernel(Path(scratch))
         run(version, "render", source, "--no-execute-daemon", folder=folder, **variables)
-        return (folder / source).with_suffix(".html").read_text(encoding="utf-8")
+        page = (folder / source).with_suffix(".html").read_text(encoding="utf-8")
+        return bulk.put_back(page, folder)
 
 
 def _bring_kernel(folder: Path) -> dict[str, str]:

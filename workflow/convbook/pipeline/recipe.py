@@ -77,7 +77,8 @@ def _own_changes(old: Recipe, new: Recipe) -> Iterator[str]:
     for name in _differing(old.settings, new.settings):
         before, after = (json.dumps(recipe.settings.get(name)) for recipe in (old, new))
         readable = name in old.settings and name in new.settings and len(before + after) < 70
-        yield f"{name} changed from {before} to {after}" if readable else f"{name} changed"
+        key = name.removeprefix("context.").removeprefix("settings.")  # a page's or the ledger's
+        yield f"{key} changed from {before} to {after}" if readable else f"{key} changed"
     for name in _differing(old.code, new.code):
         yield f"{name} changed"
     was, now = old.beneath | old.software, new.beneath | new.software

@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from convbook.pipeline.bulk import set_aside
 from convbook.training.interval import Interval
 
 
@@ -32,7 +33,8 @@ def table(name: str, caption: str, shown: pd.DataFrame, data: pd.DataFrame | Non
     rules = ["--:" if right else ":--" for right in numeric]
     lines = "\n".join(f"| {' | '.join(row)} |" for row in [cells.columns, rules, *cells.to_numpy()])
     content = (shown if data is None else data).to_csv(index=False).encode("utf-8-sig")
-    link = f'[CSV]({data_address(content, "text/csv")}){{download="{name}.csv" .download}}'
+    address = set_aside(data_address(content, "text/csv"))
+    link = f'[CSV]({address}){{download="{name}.csv" .download}}'
     say(f"::: {{#tbl-{name}}}\n\n{lines}\n\n{caption} {link}\n:::")
 
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from convbook.pipeline.bulk import set_aside
 from convbook.reporting import palette
 from convbook.reporting.markup import data_address, html
 from convbook.reporting.packing import packed
 
 
 def embed(name: str, **data: object) -> None:
-    html(f'<script type="application/json" id="data-{name}">{packed(**data)}</script>')
+    html(f'<script type="application/json" id="data-{name}">{set_aside(packed(**data))}</script>')
 
 
 def as_map(values: np.ndarray) -> dict[str, object]:
@@ -25,5 +26,5 @@ def scripts() -> None:
     for path in sorted(Path("players").glob("*.js")):
         source = path.read_bytes().replace(b'from "./', b'from "')
         imports[path.name] = data_address(source, "text/javascript")
-    html(f'<script type="importmap">{json.dumps({"imports": imports})}</script>')
+    html(f'<script type="importmap">{set_aside(json.dumps({"imports": imports}))}</script>')
     html('<script type="module">import "main.js";</script>')

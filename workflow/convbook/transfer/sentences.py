@@ -105,8 +105,8 @@ def transfer_found(page: Page) -> str:
     task = "" if _is_the_chapters(page) else " on this build’s own task,"
     return (
         f"The chapter says that a frozen backbone wins at first, and training from scratch later. "
-        f"Repeated its way{task} with {count(page.settings.seeds, 'seed')}, {crossing}. With balanced "
-        f"classes and equal training, {_sides(page, 'frozen', 'scratch')}."
+        f"Repeated its way{task} with {count(page.settings.seeds, 'seed')}, {crossing}. "
+        f"With balanced classes and equal training, {_sides(page, 'frozen', 'scratch')}."
     )
 
 

@@ -76,7 +76,7 @@ class LanesTrainer:
 
 @contextmanager
 def _without_denormals() -> Iterator[None]:
-    """A silent unit's mean gradient decays to under 1e-38, where processors are 100 times slower."""
+    """A silent unit's mean gradient decays below 1e-38, where arithmetic is many times slower."""
     torch.set_flush_denormal(True)
     try:
         yield
