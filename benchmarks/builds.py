@@ -11,62 +11,102 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sklearn.datasets import load_sample_images
+from timing import Row
 
-from convbook.basics import Record, Settings
-from convbook.pipeline.places import PROJECT
+from convbook.pipeline.places import CACHE, PROJECT
+from convbook.pipeline.schema import Config
 
 STAGES = ("data", "kernels", "cnn", "transfer", "duck", "report")
 SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", str(os.cpu_count()))
 TEN_TIMES = ("seeds=200", "marking={starts: 320}")
+FIRST_RELEASE = "6edb5da"
+
+
+def copy_project(folder: Path) -> Path:
+    for name in ("config", "profiles", "report", "workflow"):
+        shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(PROJECT / "Snakefile", folder)
+    return folder
 
 
 @contextmanager
-def scratch_project() -> Iterator[Path]:
+def scratch_project(commit: str | None = None) -> Iterator[Path]:
+    """With a cache of its own, which has Quarto but no compiled code."""
     with TemporaryDirectory() as scratch:
-        for name in ("config", "profiles", "report", "workflow"):
-            shutil.copytree(PROJECT / name, Path(scratch, name))
-        shutil.copy(PROJECT / "Snakefile", scratch)
-        yield Path(scratch)
+        folder = Path(scratch)
+        if commit:
+            archive = subprocess.check_output(["git", "archive", commit], cwd=PROJECT)
+            subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        else:
+            copy_project(folder)
+        (folder / "cache" / "convbook").mkdir(parents=True)
+        for launcher in CACHE.glob("quarto-*.sh"):
+            shutil.copy(launcher, folder / "cache" / "convbook")
+        for shared in ("quarto", "matplotlib", "huggingface"):
+            if (CACHE.parent / shared).exists():
+                (folder / "cache" / shared).symlink_to(CACHE.parent / shared)
+        yield folder
 
 
-def measure(case: str, folder: Path, *command: str | Path, repeats: int = 1) -> Record:
+def measure(case: str, folder: Path, *command: str | Path, repeats: int = 1) -> Row:
     """The best wall time, and the peak memory of the largest process."""
+    env = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
     times = []
     for _ in range(repeats):
         with (folder / "output.log").open("w+") as log:
             began = time.perf_counter()
-            process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+            process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
             _, failed, usage = os.wait4(process.pid, 0)
             times.append(time.perf_counter() - began)
         if failed:
             sys.exit((folder / "output.log").read_text())
-    return {"case": case, "ours_s": min(times), "peak_mb": usage.ru_maxrss / 1024}
+    return Row(case, min(times), peak_mb=usage.ru_maxrss / 1024)
 
 
-def _afterwards(size: str, folder: Path, *settings: str) -> Iterator[Record]:
-    (folder / "empty").mkdir()
-    (folder / "empty" / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
-    empty = measure("", folder / "empty", *SNAKEMAKE, repeats=5)["ours_s"]
-    idle = measure(f"{size}: nothing to do", folder, *SNAKEMAKE, *settings, repeats=5)
-    yield {**idle, "peer": "empty workflow", "peer_s": empty, "ratio": empty / idle["ours_s"]}
+def _idle(case: str, folder: Path, *command: str) -> Row:
+    empty = folder / "empty"
+    empty.mkdir()
+    (empty / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
+    ours = measure(f"{case}: nothing to do", folder, *command, repeats=5)
+    theirs = measure("", empty, *SNAKEMAKE, repeats=5)
+    return ours._replace(peer="empty workflow", peer_s=theirs.ours_s)
+
+
+def _prose_edit(case: str, folder: Path, *settings: str) -> Row:
     with (folder / "report" / "sections" / "_why.qmd").open("a") as prose:
         prose.write("\nOne more sentence.\n")
-    yield measure(f"{size}: prose edit", folder, *SNAKEMAKE, *settings)
+    return measure(f"{case}: prose edit", folder, *SNAKEMAKE, *settings)
 
 
-def _stages(size: str, folder: Path, *settings: str) -> Iterator[Record]:
+def _stages(case: str, folder: Path, *settings: str) -> Iterator[Row]:
     for stage in STAGES:
-        yield measure(f"{size}: stage {stage}", folder, *SNAKEMAKE, stage, *settings)
+        yield measure(f"{case}: stage {stage}", folder, *SNAKEMAKE, stage, *settings)
 
 
-def build(config: Settings) -> Iterator[Record]:
-    with scratch_project() as folder:
-        yield measure("build: cold", folder, *SNAKEMAKE)
-        yield from _afterwards("build", folder)
+def _from_nothing(folder: Path) -> Row:
+    for name in ("results", ".convbook", ".snakemake"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    return measure("build: cold", folder, *SNAKEMAKE)
 
 
-def stages(config: Settings) -> Iterator[Record]:
+def build(config: Config) -> Iterator[Row]:
+    """Each step in turn in both versions, so that a drift in the machine's speed hits both."""
+    dropout = ("cnn", "--config", "cnn={dropout: 0.3}")
+    with scratch_project() as ours, scratch_project(FIRST_RELEASE) as theirs:
+        for step in (
+            lambda folder: measure("build: first, with compiling", folder, *SNAKEMAKE),
+            _from_nothing,
+            lambda folder: _prose_edit("build", folder),
+            lambda folder: measure("build: a changed CNN setting", folder, *SNAKEMAKE, *dropout),
+        ):
+            yield step(ours)._replace(peer=FIRST_RELEASE, peer_s=step(theirs).ours_s)
+        yield measure("build: that setting undone", ours, *SNAKEMAKE)
+        yield _idle("build", ours, *SNAKEMAKE)
+
+
+def stages(config: Config) -> Iterator[Row]:
+    from sklearn.datasets import load_sample_images
+
     with scratch_project() as folder:
         yield from _stages("build", folder)
         photo = load_sample_images().filenames[1]
@@ -76,24 +116,31 @@ def stages(config: Settings) -> Iterator[Record]:
         yield measure("picture: 48 pixels, with a mask", folder, *SNAKEMAKE, *masked)
         large = (*masked, "own_picture={size: 128}")
         yield measure("picture: 128 pixels, with a mask", folder, *SNAKEMAKE, *large)
+        net = folder / "workflow" / "convbook" / "cnn" / "net.py"
+        net.write_text(net.read_text().replace("nn.ReLU()", "nn.Tanh()"))
+        yield measure("a net off the tuned path: stage cnn", folder, *SNAKEMAKE, "cnn")
+        yield measure("a net off the tuned path: the rest", folder, *SNAKEMAKE)
 
 
-def large(config: Settings) -> Iterator[Record]:
+def large(config: Config) -> Iterator[Row]:
+    settings = ("--config", *TEN_TIMES)
     with scratch_project() as folder:
-        yield from _stages("ten times", folder, "--config", *TEN_TIMES)
-        yield from _afterwards("ten times", folder, "--config", *TEN_TIMES)
+        yield from _stages("ten times", folder, *settings)
+        yield _idle("ten times", folder, *SNAKEMAKE, *settings)
+        yield _prose_edit("ten times", folder, *settings)
 
 
-def own_images(config: Settings) -> Iterator[Record]:
-    images, convbook = Path(config["images"]).resolve(), Path(sys.executable).with_name("convbook")
+def own_images(config: Config) -> Iterator[Row]:
+    images = Path(str(config.images)).resolve()
+    predict = (Path(sys.executable).with_name("convbook"), "predict")
     with scratch_project() as folder:
         study = (*SNAKEMAKE, "study", "--config", f"images={images}")
         whole = measure(f"{images.name}: whole study", folder, *study)
         [home] = folder.glob("results/studies/*")
-        shutil.copytree(home, Path(config["results"], "bench", home.name), dirs_exist_ok=True)
+        shutil.copytree(home, Path(config.results, "bench", home.name), dirs_exist_ok=True)
         outcome = json.loads((home / "arrays" / "outcome.json").read_bytes())
-        yield {**whole, "ours_accuracy": outcome["accuracy"]["mean"]}
-        yield measure(f"{images.name}: nothing to do", folder, *study, repeats=3)
-        model, one = home / "model", next(images.glob("*/**/*.*"))
-        yield measure(f"{images.name}: predict one", folder, convbook, "predict", model, one)
-        yield measure(f"{images.name}: predict all", folder, convbook, "predict", model, images)
+        yield whole._replace(ours_accuracy=outcome["accuracy"]["mean"])
+        yield _idle(images.name, folder, *study)
+        one = next(images.glob("*/**/*.*"))
+        yield measure(f"{images.name}: predict one", folder, *predict, home / "model", one)
+        yield measure(f"{images.name}: predict all", folder, *predict, home / "model", images)

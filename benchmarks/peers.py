@@ -1,6 +1,9 @@
-"""What convbook is timed against: the same jobs, done as one usually does them in torch."""
+"""What convbook is timed against: the same jobs, done as one usually does them in torch.
 
-from collections.abc import Iterable, Iterator
+Each trainer takes several nets with a task each, and returns their mean accuracy at each stop.
+"""
+
+from collections.abc import Callable, Collection, Iterator
 from copy import deepcopy
 from itertools import count, islice
 
@@ -10,12 +13,16 @@ from torch import Tensor, nn
 from torch.func import functional_call, stack_module_state, vmap
 from torch.nn.functional import cross_entropy
 
-from convbook.basics import Arrays, Record, Settings
-from convbook.digits.net import HEAD, LAST_BLOCK
-from convbook.digits.regimes import new_nets
+from convbook.cnn.anatomy import parts_of
+from convbook.cnn.settings import Cnn
+from convbook.duck.results import THRESHOLD, Scene
 from convbook.training import plain
-from convbook.training.block import Block, Nets
 from convbook.training.task import Task
+from convbook.transfer import regimes
+from convbook.transfer.settings import Sweep
+
+Rates = dict[str, float]  # of the parameters that do not take the usual one
+Trainer = Callable[[list[nn.Sequential], list[Task], Collection[int], Cnn, Rates], list[float]]
 
 
 def duck_net() -> nn.Sequential:
@@ -23,111 +30,125 @@ def duck_net() -> nn.Sequential:
     return nn.Sequential(first, nn.ReLU(), middle, nn.ReLU(), last)
 
 
-def duck(scene: Arrays, starts: int, steps: int, rate: float, together: bool) -> float:
+def duck(scene: Scene, starts: int, steps: int, rate: float, together: bool) -> float:
     """Train, recording loss and pixels right; return the median share right at the end."""
-    picture, mask = (torch.tensor(scene[key]).float()[None, None] for key in ("picture", "mask"))
-    nets, ends = [duck_net() for _ in range(starts)], []
+    picture = torch.tensor(scene.picture).float()[None, None]
+    mask = torch.tensor(scene.mask).float()[None, None]
+    nets = [duck_net() for _ in range(starts)]
+    ends = []
     for net in nets[:1] if together else nets:
         weights = stack_module_state(nets)[0] if together else dict(net.named_parameters())
-        optimiser, history = torch.optim.SGD(weights.values(), rate), []
+        optimiser = torch.optim.SGD(weights.values(), rate)
         stacked = vmap(lambda w, net=net: functional_call(net, w, picture))
+        history = []
         for _ in range(steps):
             output = stacked(weights) if together else net(picture)
             losses = (output - mask).square().flatten(1).mean(1)
-            history.append((losses.detach(), ((output > 0.5) == mask).flatten(1).sum(1)))
+            right = ((output > THRESHOLD) == mask).flatten(1).sum(1)
+            history.append((losses.detach(), right))
             optimiser.zero_grad()
             losses.sum().backward()
             optimiser.step()
-        ends += history[-1][1].tolist()
+        ends += right.tolist()
     return float(np.median(ends)) / mask.numel()
 
 
-def _groups(weights: Iterable[Tensor], rates: list | None, default: float) -> list[Record]:
-    trained = [weight for weight in weights if weight.requires_grad]
-    pairs = [trained[n : n + 2] for n in range(0, len(trained), 2)]
-    return (
-        [{"params": p, "lr": r} for p, r in zip(pairs, rates, strict=True)]
-        if rates
-        else [{"params": trained, "lr": default}]
-    )
+def _by_rate(weights: dict[str, Tensor], cnn: Cnn, rates: Rates) -> dict[Tensor, float]:
+    return {weight: rates.get(name, cnn.learning_rate) for name, weight in weights.items()}
 
 
-class PlainBlock(Block):
-    """One net after another."""
-
-    def train(
-        self, nets: Nets, task: Task, stops: Iterable[int], purpose: str, rates: list | None = None
-    ) -> dict[int, np.ndarray]:
-        scores = {stop: np.zeros(len(nets)) for stop in sorted(set(stops))}
-        for member, net in enumerate(nets):
-            x, y, *test = (tensor[member % len(tensor)] for tensor in task)
-            optimiser = torch.optim.Adam(
-                _groups(net.parameters(), rates, self.cnn["learning_rate"])
-            )
-            batches = (
-                b for _ in count() for b in torch.randperm(len(x)).split(self.cnn["batch_size"])
-            )
-            for stop, steps in zip(scores, np.diff([0, *scores]), strict=True):
-                net.train()
-                for batch in islice(batches, steps):
-                    optimiser.zero_grad()
-                    cross_entropy(net(x[batch]), y[batch]).backward()
-                    optimiser.step()
-                scores[stop][member] = plain.accuracy(net, *test)
-        return scores
+def _stretches(stops: Collection[int]) -> list[int]:
+    return np.diff([0, *sorted(stops)]).tolist()
 
 
-class VmapBlock(Block):
-    """All nets at once through torch.func.vmap, with fused Adam."""
-
-    def train(
-        self, nets: Nets, task: Task, stops: Iterable[int], purpose: str, rates: list | None = None
-    ) -> dict[int, np.ndarray]:
-        weights, shape = stack_module_state(nets)[0], deepcopy(nets[0])
-        forward = vmap(lambda w, x: functional_call(shape, w, x), randomness="different")
-        groups = _groups(weights.values(), rates, self.cnn["learning_rate"])
-        optimiser, members = torch.optim.Adam(groups, fused=True), torch.arange(len(nets))[:, None]
-        x, y, test_x, test_y = (tensor.expand(len(nets), *tensor.shape[1:]) for tensor in task)
-        orders = (torch.rand(y.shape).argsort(1) for _ in count())
-        batches = (batch for order in orders for batch in order.split(self.cnn["batch_size"], 1))
-        scores, ordered = {}, sorted(set(stops))
-        for stop, steps in zip(ordered, np.diff([0, *ordered]), strict=True):
-            shape.train()
+def one_by_one(
+    nets: list[nn.Sequential], tasks: list[Task], stops: Collection[int], cnn: Cnn, rates: Rates
+) -> list[float]:
+    accuracies = np.zeros(len(stops))
+    for net, task in zip(nets, tasks, strict=True):
+        inputs, labels = map(torch.from_numpy, task.train)
+        optimiser = plain.make_optimiser(_by_rate(dict(net.named_parameters()), cnn, rates), cnn)
+        epochs = (torch.randperm(len(labels)).split(cnn.batch_size) for _ in count())
+        batches = (batch for epoch in epochs for batch in epoch)
+        for stop, steps in enumerate(_stretches(stops)):
+            net.train()
             for batch in islice(batches, steps):
-                optimiser.zero_grad()
-                loss = cross_entropy(forward(weights, x[members, batch]).mT, y[members, batch])
-                (loss * len(nets)).backward()
-                optimiser.step()
-            shape.eval()
-            with torch.no_grad():
-                scores[stop] = (
-                    (forward(weights, test_x).argmax(2) == test_y).double().mean(1).numpy()
-                )
-        for member, net in enumerate(nets):
-            net.load_state_dict({name: weight[member] for name, weight in weights.items()})
-        return scores
+                plain.step(net, optimiser, inputs[batch], labels[batch])
+            accuracies[stop] += plain.accuracy(
+                plain.outputs(net, task.test.inputs), task.test.labels
+            )
+    return (accuracies / len(nets)).tolist()
 
 
-def compare_uncached(
-    block: Block, backbones: dict[str, Nets], task: Task, stops: dict[int, set], tuning: Settings
-) -> Iterator[Record]:
-    """digits.regimes.compare with the whole net run at every step, frozen layers included."""
+def all_at_once(
+    nets: list[nn.Sequential], tasks: list[Task], stops: Collection[int], cnn: Cnn, rates: Rates
+) -> list[float]:
+    """Through torch.func.vmap, with a fused optimiser."""
+    weights, _ = stack_module_state(nets)
+    form = deepcopy(nets[0])
+    forward = vmap(lambda w, x: functional_call(form, w, x), randomness="different")
+    optimiser = plain.make_optimiser(_by_rate(weights, cnn, rates), cnn, fused=True)
+    arrays = zip(*((*task.train, *task.test) for task in tasks), strict=True)
+    inputs, labels, test_inputs, test_labels = (torch.from_numpy(np.stack(a)) for a in arrays)
+    members = torch.arange(len(nets))[:, None]
+    epochs = (torch.rand(labels.shape).argsort(1).split(cnn.batch_size, 1) for _ in count())
+    batches = (batch for epoch in epochs for batch in epoch)
+    accuracies = []
+    for steps in _stretches(stops):
+        form.train()
+        for batch in islice(batches, steps):
+            optimiser.zero_grad()
+            loss = cross_entropy(
+                forward(weights, inputs[members, batch]).mT, labels[members, batch]
+            )
+            (loss * len(nets)).backward()
+            optimiser.step()
+        form.eval()
+        with torch.no_grad():
+            right = forward(weights, test_inputs).argmax(2) == test_labels
+        accuracies.append(right.double().mean().item())
+    for member, net in enumerate(nets):
+        net.load_state_dict({name: weight[member] for name, weight in weights.items()})
+    return accuracies
 
-    def on_top_of(sources: Nets) -> Nets:
-        nets = new_nets(block, "target")
-        for net, source in zip(nets, sources, strict=True):
-            net[:HEAD].load_state_dict(source[:HEAD].state_dict())
-            net[:HEAD].requires_grad_(False)
-        return nets
 
-    for size, steps in stops.items():
-        starts = {regime: on_top_of(sources) for regime, sources in backbones.items()}
-        starts["scratch"], subset = new_nets(block, "target"), task.first(size)
-        results = [block.train(nets, subset, steps, "") for nets in starts.values()]
-        nets, wait = on_top_of(backbones["frozen"]), tuning["head_steps"]
-        block.train(nets, subset, [wait], "")
-        for net in nets:
-            net[LAST_BLOCK].requires_grad_(True)
-        rates = [tuning["tuning_rate"], block.cnn["learning_rate"]]
-        results.append(block.train(nets, subset, [step - wait for step in steps], "", rates))
-        yield from ({"accuracy": a.mean()} for scores in results for a in scores.values())
+def sweep(
+    train: Trainer, seeds: range, source: Task, target: Task, cnn: Cnn, transfer: Sweep
+) -> Iterator[float]:
+    """The fair sweep with every saving of ours: cached features, and one run for two protocols."""
+
+    def through(bodies: list[nn.Sequential], tasks: list[Task]) -> list[Task]:
+        pairs = zip(bodies, tasks, strict=True)
+        return [task.through(lambda x, body=body: plain.outputs(body, x)) for body, task in pairs]  # type: ignore[misc]
+
+    def heads() -> list[nn.Sequential]:
+        return [deepcopy(parts_of(start).head) for start in starts]
+
+    sources = [regimes.start_for(source, cnn, seed, "source") for seed in seeds]
+    train(
+        sources,
+        [source] * len(seeds),
+        [cnn.steps_in(cnn.epochs, len(source.train.labels))],
+        cnn,
+        {},
+    )
+    parts = list(map(parts_of, sources))
+    starts = [regimes.start_for(target, cnn, seed, "target") for seed in seeds]
+    images = [regimes.in_own_order(target, seed) for seed in seeds]
+    early_maps = through([part.early for part in parts], images)
+    features = through([part.last_block for part in parts], early_maps)
+    random_features = through([parts_of(start).backbone for start in starts], images)
+    slower = {name: transfer.tuning_rate for name, _ in parts[0].last_block.named_parameters()}
+    for size in transfer.sizes:
+        stops = {cnn.steps_in(cnn.epochs, size), transfer.steps}
+        for nets, tasks in (
+            (deepcopy(starts), images),
+            (heads(), features),
+            (heads(), random_features),
+        ):
+            yield from train(nets, [task.first(size) for task in tasks], stops, cnn, {})
+        warmed = heads()
+        train(warmed, [task.first(size) for task in features], [transfer.head_steps], cnn, {})
+        tuned = [deepcopy(part.last_block) + head for part, head in zip(parts, warmed, strict=True)]
+        later = [stop - transfer.head_steps for stop in stops]
+        yield from train(tuned, [task.first(size) for task in early_maps], later, cnn, slower)

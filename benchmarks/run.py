@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from timing import Row
 
-from convbook.basics import Record
-from convbook.pipeline import files, settings, wiring
+from convbook.pipeline import config, files
+from convbook.pipeline.plan import KEEP_MEMORY
 
 USUAL = ("duck", "cnn", "sweep", "study", "build")
 MODULES = {
@@ -19,6 +20,7 @@ MODULES = {
     **dict.fromkeys(("build", "stages", "large", "own_images"), "builds"),
 }
 COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_accuracy", "peer_accuracy", "peak_mb"]
+FILES = 300
 
 
 def digits_as_files(folder: Path) -> str:
@@ -26,21 +28,22 @@ def digits_as_files(folder: Path) -> str:
     from PIL import Image
     from sklearn.datasets import load_digits
 
-    for n, (pixels, label) in enumerate(
-        list(zip(*load_digits(return_X_y=True), strict=True))[:300]
-    ):
-        (folder / str(label)).mkdir(parents=True, exist_ok=True)
-        image = Image.fromarray((pixels.reshape(8, 8) * 15).astype("uint8"))
-        image.resize((320, 240)).convert("RGB").save(folder / str(label) / f"{n}.jpg")
+    digits = load_digits()
+    for n in range(FILES):
+        path = folder / str(digits.target[n]) / f"{n}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        image = Image.fromarray((digits.images[n] * 15).astype("uint8"))
+        image.resize((320, 240)).convert("RGB").save(path)
     return str(folder)
 
 
-def keep(row: Record, path: Path) -> None:
+def keep(row: Row, path: Path) -> None:
     """Show a row, and put it in the table in place of the last one of its case and peer."""
-    print(*(f"{k}: {v:.4g}" if isinstance(v, float) else v for k, v in row.items()), sep=" | ")
-    rows = [*(files.load(path).to_dict("records") if path.exists() else []), row]
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    files.store(table.drop_duplicates(["case", "peer"], keep="last"), path)
+    cells = {name: getattr(row, name) for name in COLUMNS if getattr(row, name) is not None}
+    print(*(f"{k}: {v:.4g}" if isinstance(v, float) else v for k, v in cells.items()), sep=" | ")
+    earlier = pd.read_csv(path).to_dict("records") if path.exists() else []
+    table = pd.DataFrame([*earlier, cells], columns=COLUMNS)
+    files.save(table.drop_duplicates(["case", "peer"], keep="last"), path)
 
 
 def main() -> None:
@@ -51,17 +54,17 @@ def main() -> None:
     if unknown := set(given.cases) - set(MODULES):
         parser.error(f"there is no case {min(unknown)}")
     # Peers get the same single thread and allocator as our jobs. Both are read at start-up.
-    if not (fair := {**wiring.KEEP_MEMORY, "OMP_NUM_THREADS": "1"}).items() <= os.environ.items():
-        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | fair)
-    wiring.prepare_jobs()
+    fair = {**KEEP_MEMORY, "OMP_NUM_THREADS": "1"}
+    if not fair.items() <= os.environ.items():
+        os.execve(sys.executable, [sys.executable, "-u", *sys.argv], os.environ | fair)
 
-    config = settings.load()
-    path = Path(config["results"]) / "tables" / "bench.csv"
+    settings = config.load()
+    path = Path(settings.results) / "tables" / "bench.csv"
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch:
-        config["images"] = given.images or digits_as_files(Path(scratch) / "digits")
+        settings.images = given.images or digits_as_files(Path(scratch) / "digits")
         for case in given.cases or USUAL:
-            for row in getattr(import_module(MODULES[case]), case)(config):
+            for row in getattr(import_module(MODULES[case]), case)(settings):
                 keep(row, path)
 
 

@@ -1,32 +1,36 @@
 """What the benchmark cases share."""
 
-import runpy
 import time
 from collections.abc import Callable
-from typing import Any
-
-from convbook.basics import Record
-from convbook.pipeline.places import SCRIPTS
-
-Timed = tuple[float, Any]
+from typing import NamedTuple
 
 
-def script(name: str) -> Callable:
-    return runpy.run_path(str(SCRIPTS / f"{name}.py"))["main"]
+class Timed(NamedTuple):
+    seconds: float
+    accuracy: float
 
 
-def timed(work: Callable[[], Any]) -> Timed:
+class Row(NamedTuple):
+    """A row of bench.csv."""
+
+    case: str
+    ours_s: float
+    peer: str | None = None
+    peer_s: float | None = None
+    ours_accuracy: float | None = None
+    peer_accuracy: float | None = None
+    peak_mb: float | None = None
+
+    @property
+    def ratio(self) -> float | None:
+        return self.peer_s and self.peer_s / self.ours_s
+
+
+def timed(work: Callable[[], float]) -> Timed:
     began = time.perf_counter()
-    result = work()
-    return time.perf_counter() - began, result
+    accuracy = work()
+    return Timed(time.perf_counter() - began, accuracy)
 
 
-def line(case: str, peer: str, ours: Timed, theirs: Timed) -> Record:
-    times = {"ours_s": ours[0], "peer_s": theirs[0], "ratio": theirs[0] / ours[0]}
-    return {
-        "case": case,
-        "peer": peer,
-        **times,
-        "ours_accuracy": ours[1],
-        "peer_accuracy": theirs[1],
-    }
+def beside(case: str, peer: str, ours: Timed, theirs: Timed) -> Row:
+    return Row(case, ours.seconds, peer, theirs.seconds, ours.accuracy, theirs.accuracy)

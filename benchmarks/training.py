@@ -6,101 +6,130 @@ from functools import partial
 import numpy as np
 import peers
 import torch
-from timing import line, script, timed
+from sklearn.datasets import load_digits
+from timing import Row, beside, timed
 
-from convbook.basics import Record, Settings
-from convbook.digits.net import small_cnn
-from convbook.digits.regimes import compare, new_nets, trained_sources
-from convbook.digits.tasks import shared_task, target_task
+from convbook.cnn.settings import Cnn
+from convbook.digits.results import Examples
+from convbook.digits.splitting import stratified
 from convbook.duck import net
 from convbook.duck.drawing import read_drawing
 from convbook.pipeline.places import PROJECT
-from convbook.training.block import Block
+from convbook.pipeline.schema import Config
+from convbook.training.runs import Repeat
 from convbook.training.task import Task
+from convbook.transfer import regimes
+from convbook.transfer.sweep import fair_runs, source_task
+from convbook.transfer.tasks import split_tasks
+
+STARTS = 16
 
 
-def duck(config: Settings) -> Iterator[Record]:
-    scene = read_drawing(PROJECT / "config" / "duck.txt", config["duck"]["shades"])
-    starts, steps, rate = 16, config["marking"]["steps"], config["marking"]["usual_step_size"]
+def _digits(side: int = 8) -> Examples:
+    digits = load_digits()
+    images = torch.tensor(digits.images[:, None] / 16).float()
+    scaled = torch.nn.functional.interpolate(images, size=side, mode="bilinear").numpy()
+    return Examples(scaled, digits.target, digits.target_names.astype(str), True, len(images), 0)
+
+
+def _whole_task(config: Config, side: int = 8) -> Task:
+    examples = _digits(side)
+    rows = stratified(examples, np.arange(examples.found), config.digits.test_share, seed=0)
+    return examples.task(rows.train, rows.test)
+
+
+def duck(config: Config) -> Iterator[Row]:
+    scene = read_drawing(PROJECT / "config" / "duck.txt", config.duck.shades)
+    steps = config.marking.steps
+    rate = config.marking.usual_step_size
 
     def ours(starts: int) -> float:
-        right = [net.train(scene, start, rate, steps)["right"][-1] for start in range(starts)]
-        return float(np.median(right)) / scene["mask"].size
+        right = [net.train(scene, start, rate, steps).right[-1] for start in range(starts)]
+        return float(np.median(right)) / scene.mask.size
 
     ours(1)  # compile, or load from the cache
     peers.duck(scene, 1, 1, rate, together=True)
-    mine = timed(partial(ours, starts))
+    mine = timed(partial(ours, STARTS))
     for peer in ("plain", "vmap"):
-        theirs = timed(partial(peers.duck, scene, starts, steps, rate, together=peer == "vmap"))
-        yield line(f"duck, {starts} starts", peer, mine, theirs)
+        theirs = timed(partial(peers.duck, scene, STARTS, steps, rate, together=peer == "vmap"))
+        yield beside(f"duck, {STARTS} starts", peer, mine, theirs)
 
 
-def _train(
-    task: Task, cnn: Settings, seeds: int, kind: type[Block], size: int, device: str = "cpu"
-) -> float:
-    scores = []
-    for number in range(seeds // size):
-        block = kind(number, size, cnn, device)
-        steps = block.steps_in_epochs(task.train_x.shape[1])
-        nets = block.new(partial(small_cnn, cnn, 10, task.train_x.shape[-1]), "digits")
-        scores.append(block.train(nets, task, [steps], "digits")[steps])
-    return float(np.mean(scores))
+def _against_peers(
+    case: str,
+    seeds: int,
+    ours: Callable[[int], float],
+    theirs: Callable[[peers.Trainer, range], float],
+) -> Iterator[Row]:
+    """vmap gets the better of two ways: all the seeds at once, or half of them at a time."""
+
+    def in_blocks(trainer: peers.Trainer, size: int) -> float:
+        blocks = (range(first, first + size) for first in range(0, seeds, size))
+        return float(np.mean([theirs(trainer, block) for block in blocks]))
+
+    ours(0)  # first calls import, plan and compile
+    theirs(peers.all_at_once, range(1))
+    for peer, trainer, sizes in (
+        ("plain", peers.one_by_one, [seeds]),
+        ("vmap", peers.all_at_once, [seeds, seeds // 2]),
+    ):
+        mine = timed(lambda: float(np.mean([ours(seed) for seed in range(seeds)])))
+        yield beside(case, peer, mine, min(timed(partial(in_blocks, trainer, n)) for n in sizes))
 
 
-def _cnn(case: str, task: Task, cnn: Settings, seeds: int, config: Settings) -> Iterator[Record]:
-    size, train = config["seeds_per_job"], partial(_train, task, cnn, seeds)
-    for kind in (Block, peers.VmapBlock):  # first calls import and plan
-        _train(task, cnn | {"epochs": 1}, size, kind, size)
-    mine = timed(partial(train, Block, size))
-    yield line(case, "plain", mine, timed(partial(train, peers.PlainBlock, size)))
-    yield line(
-        case, "vmap", mine, min(timed(partial(train, peers.VmapBlock, n)) for n in {size, seeds})
-    )
+def _our_cnn(task: Task, cnn: Cnn, device: str, seed: int) -> float:
+    steps = cnn.steps_in(cnn.epochs, len(task.train.labels))
+    start = regimes.start_for(task, cnn, seed, "digits")
+    return Repeat(seed, cnn, device).train(start, task, [steps], "digits")[steps]
 
 
-def cnn(config: Settings) -> Iterator[Record]:
-    task = shared_task(script("split_digits")(config["digits"])["digits"], "train", "test")
-    yield from _cnn("cnn, 20 seeds", task, config["cnn"], 20, config)
-    large = task.through(
-        lambda x: torch.nn.functional.interpolate(x[0], size=28, mode="bilinear")[None]
-    )
-    other = config["cnn"] | {"widths": [12, 20], "epochs": 4}
-    yield from _cnn("other shape: 28×28, widths 12 and 20", large, other, 10, config)
+def _cnn(case: str, task: Task, cnn: Cnn, seeds: int) -> Iterator[Row]:
+    def theirs(train: peers.Trainer, block: range) -> float:
+        nets = [regimes.start_for(task, cnn, seed, "digits") for seed in block]
+        steps = cnn.steps_in(cnn.epochs, len(task.train.labels))
+        return train(nets, [task] * len(nets), [steps], cnn, {})[0]
+
+    return _against_peers(case, seeds, partial(_our_cnn, task, cnn, "cpu"), theirs)
 
 
-def sweep(config: Settings) -> Iterator[Record]:
-    digits, transfer = script("split_digits")(config["digits"])["digits"], config["transfer"]
-
-    def run(kind: type[Block], regimes: Callable) -> float:
-        block = kind(0, config["seeds_per_job"], config["cnn"], "cpu")
-        sources = trained_sources(block, digits)
-        backbones = {"frozen": sources, "random_frozen": new_nets(block, "target")}
-        stops = {n: {block.steps_in_epochs(n), transfer["steps"]} for n in transfer["sizes"]}
-        rows = regimes(block, backbones, target_task(digits, block.seeds), stops, transfer)
-        return float(np.mean([row["accuracy"] for row in rows]))
-
-    mine, case = timed(partial(run, Block, compare)), f"sweep, {config['seeds_per_job']} seeds"
-    for peer, kind in {"plain": peers.PlainBlock, "vmap": peers.VmapBlock}.items():
-        yield line(case, peer, mine, timed(partial(run, kind, peers.compare_uncached)))
-    yield line(
-        case, "vmap, given our cached features", mine, timed(partial(run, peers.VmapBlock, compare))
-    )
+def cnn(config: Config) -> Iterator[Row]:
+    yield from _cnn("cnn, 20 seeds", _whole_task(config), config.cnn, 20)
+    for side, widths in ((28, [12, 20]), (19, [40, 9])):
+        other = config.cnn.model_copy(update={"widths": widths, "epochs": 4})
+        case = f"other shape: {side}×{side}, widths {widths[0]} and {widths[1]}"
+        yield from _cnn(case, _whole_task(config, side), other, 10)
 
 
-def gpu(config: Settings) -> Iterator[Record]:
-    """The stacked trainer on CUDA. Its peer is itself on one core, with the same seeds."""
-    task = shared_task(script("split_digits")(config["digits"])["digits"], "train", "test")
+def sweep(config: Config) -> Iterator[Row]:
+    cnn = config.cnn
+    examples = _digits()
+    rows = split_tasks(examples, config.transfer, seed=0)
+    source = source_task(examples.labelled(rows.source))
+    target = rows.target(examples)
+    stops = {n: {cnn.steps_in(cnn.epochs, n), config.transfer.steps} for n in config.transfer.sizes}
 
-    def train(device: str, size: int, epochs: int = config["cnn"]["epochs"]) -> float:
-        cnn = config["cnn"] | {"epochs": epochs}
-        return _train(task, cnn, 200, Block, size, device)
-
-    train("cuda", 200, epochs=1)
-    on_cpu = timed(partial(train, "cpu", config["seeds_per_job"]))
-    for size in (config["seeds_per_job"], 200):
-        yield line(
-            f"gpu: 200 seeds, {size} at once",
-            "one core",
-            timed(partial(train, "cuda", size)),
-            on_cpu,
+    def ours(seed: int) -> float:
+        repeat = Repeat(seed, cnn, "cpu")
+        trained = regimes.trained_source(
+            repeat, cnn, source, cnn.steps_in(cnn.epochs, len(rows.source))
         )
+        runs = fair_runs(repeat, cnn, trained, target, stops, config.transfer)
+        return float(np.mean([run.accuracy for run in runs]))
+
+    def theirs(train: peers.Trainer, block: range) -> float:
+        return float(np.mean(list(peers.sweep(train, block, source, target, cnn, config.transfer))))
+
+    return _against_peers("sweep, 10 seeds", 10, ours, theirs)
+
+
+def gpu(config: Config) -> Iterator[Row]:
+    """The general path on CUDA, against the tuned path on one core."""
+
+    def train(device: str, seeds: int) -> float:
+        return float(np.mean([_our_cnn(task, config.cnn, device, seed) for seed in range(seeds)]))
+
+    task = _whole_task(config)
+    for device in ("cuda", "cpu"):
+        train(device, 1)
+    on_gpu, on_cpu = (timed(partial(train, device, 20)) for device in ("cuda", "cpu"))
+    yield beside("gpu: 20 seeds", "one core", on_gpu, on_cpu)

@@ -8,8 +8,8 @@ settings:
     data.digits: true
     data.examples: 1797
     digits.split_seed: 0
-    task.source: ["0", "1", "2", "3", "4"]
     task.target: ["5", "6", "7", "8", "9"]
+  source: {task.source: ["0", "1", "2", "3", "4"]}
   digits: {data.digits: true}
   target_classes: {data.digits: true, task.target: ["5", "6", "7", "8", "9"]}
   net:
@@ -133,7 +133,7 @@ claims:
     published: "0.9844"
     accuracy: true
     tolerance: 0.01
-    needs: [target, net, training, seed]
+    needs: [source, target, net, training, seed]
     read: [transfer_published, accuracy, {claim: D13, regime: scratch}]
   - <<: *run
     claim: Test accuracy with a frozen backbone
@@ -158,7 +158,7 @@ claims:
   - &sweep
     id: D15
     claim: The curves of frozen and scratch cross
-    needs: [target, net, training, few, all, equal_steps]
+    needs: [source, target, net, training, few, all, equal_steps]
     judge: transfer.curves_cross
   - {<<: *sweep, claim: Transfer pays when the target's data are few, judge: transfer.pays_when_few}
   - &fading

@@ -1,24 +1,31 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import time
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
+import load_digits
 import pytest
 import torch
+from builds import copy_project
 from filelock import FileLock
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
-from split_digits import main as split_digits
 
 from convbook.duck.drawing import read_drawing
-from convbook.pipeline import settings
+from convbook.pipeline import view
+from convbook.pipeline.config import load as load_config
+from convbook.pipeline.places import STORE
+from convbook.pipeline.results import Made, Results
 
 ROOT = Path(__file__).parents[1]
-TARGETS = {"all", "report", "data", "kernels", "cnn", "transfer", "duck", "picture", "study"}
-RENDER = {"render_report", "publish_report"}
+RENDER = {"render_report", "publish"}
+CONVBOOK = Path(sys.executable).with_name("convbook")
 
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=20, deadline=None)
 hypothesis_settings.load_profile("quick")
@@ -26,11 +33,21 @@ torch.set_num_threads(1)
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+def jobs_in(output):
+    """The rules that a run or a dry run lists."""
+    return set(re.findall(r"^Job \d+: (\w+?)(?:_\d+)?, because", output, re.MULTILINE))
+
+
+def changed(section, **values):
+    return section.model_copy(update=values)
+
+
 class Project:
     """A copy of the checkout, run with the quick config."""
 
     def __init__(self, root):
-        self.root, self.results = root, root / "results" / "quick"
+        self.root = root
+        self.results = root / "results" / "quick"
 
     def command(self, *arguments, cores=2):
         quick = ["--configfile", "config/quick.yaml", "--cores", str(cores)]
@@ -49,25 +66,80 @@ class Project:
         return done.stdout
 
     def planned(self, *arguments, **options):
-        """The rules that would run."""
-        output = self.run(*arguments, "--dry-run", **options)
-        return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)) - TARGETS
+        return jobs_in(self.run(*arguments, "--dry-run", **options))
+
+    @contextmanager
+    def running(self, *arguments, until, env=None, cores=2):
+        """A run in a process group of its own, as in a terminal, once `until()` is true."""
+        process = subprocess.Popen(
+            self.command(*arguments, cores=cores),
+            cwd=self.root,
+            env=os.environ | (env or {}),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        try:
+            wait_for(lambda: until() or process.poll() is not None)
+            assert process.poll() is None
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+    def interrupt(self, stop, *arguments, until, env=None):
+        with self.running(*arguments, until=until, env=env) as process:
+            os.killpg(process.pid, stop)
+            assert process.wait(120) != 0
+        if stop == signal.SIGKILL:
+            assert "--unlock" in self.run(*arguments, fails=True, env=env)
+            self.run("--unlock", env=env)
+
+    def started(self, job, saying="", folder=None):
+        log = (folder or self.results) / "logs" / f"{job}.log"
+        log.unlink(missing_ok=True)
+        return lambda: log.exists() and saying in log.read_text()
 
     def edit(self, path, old, new):
         text = (self.root / path).read_text()
         assert old in text
         (self.root / path).write_text(text.replace(old, new, 1))
 
-    def tables(self):
-        return {path.name: path.read_bytes() for path in (self.results / "tables").iterdir()}
+    def tables(self, folder=None):
+        paths = ((folder or self.results) / "tables").iterdir()
+        return {path.name: path.read_bytes() for path in paths}
+
+    def stored(self, step):
+        return sorted((self.root / STORE).glob(f"*/{step}-*"))
+
+    def forget(self, step):
+        for entry in self.stored(step):
+            shutil.rmtree(entry)
+
+    def loaded(self, folder=None):
+        """The results that a folder shows, as the page gets them."""
+        records = view.records(folder or self.results).values()
+        single = (record for record in records if record.recipe.part is None)
+        return Results(Made(self.root / STORE / one.recipe.entry, one) for one in single)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def checkout(folder):
-    root = folder / "My Courses"
-    for name in ("config", "profiles", "report", "workflow"):
-        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "Snakefile", root)
-    return Project(root)
+    return Project(copy_project(folder / "My Courses"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_checkout(tmp_path_factory):
+    """The library keeps notes in the working folder."""
+    with chdir(tmp_path_factory.mktemp("work")):
+        yield
 
 
 @pytest.fixture
@@ -81,7 +153,8 @@ def built(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built"
     with FileLock(f"{folder}.lock"):
-        if not folder.exists():
+        if not (folder / "My Courses/results/quick/report.html").exists():
+            shutil.rmtree(folder, ignore_errors=True)
             checkout(folder).run(cores=4)
     return Project(folder / "My Courses")
 
@@ -92,19 +165,24 @@ def project(built, tmp_path):
     return Project(shutil.copytree(built.root, tmp_path / "My Courses"))
 
 
+@pytest.fixture
+def results(built):
+    return built.loaded()
+
+
 @pytest.fixture(scope="session")
 def config():
-    return settings.load()
+    return load_config()
 
 
 @pytest.fixture(scope="session")
-def digits(config):
-    return split_digits(config["digits"])["digits"]
+def dataset(config):
+    return load_digits.main(config.digits.examples)
 
 
 @pytest.fixture(scope="session")
 def scene(config):
-    return read_drawing(ROOT / "config" / "duck.txt", config["duck"]["shades"])
+    return read_drawing(ROOT / "config" / "duck.txt", config.duck.shades)
 
 
 @pytest.fixture(scope="session")

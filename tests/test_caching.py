@@ -1,51 +1,49 @@
-"""What reruns after each kind of change, on the real workflow."""
+"""What reruns after each kind of change, on the real workflow: the table in docs/stages.md."""
 
-import ast
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
-from conftest import RENDER, ROOT
-
-from convbook.pipeline import fingerprint
+from conftest import RENDER, jobs_in
 
 READERS = {"judge_claims", *RENDER}
 KERNEL = {"learn_kernel", "plot_kernel_learning", *READERS}
 MARKING = {"mark_duck", "plot_marking", *READERS}
-SUMMARIES = {"summarise_variants", "summarise_transfer", "plot_cnn", "plot_transfer", *READERS}
-SWEEPS = {"sweep_transfer", "sweep_fading", "summarise_transfer", "plot_transfer", *READERS}
-PLOTS = {"plot_kernels", "plot_cnn", "plot_transfer", "plot_kernel_learning", "plot_marking"}
+DUCK = {"draw_duck"} | KERNEL | MARKING
+TRANSFER_SUMMARY = {"summarise_transfer", "plot_transfer", *READERS}
+CNN_SUMMARY = {"summarise_variants", "plot_cnn", *READERS}
+SEEDS = {"train_variants", "sweep_transfer", "sweep_fading"} | TRANSFER_SUMMARY | CNN_SUMMARY
+REPLAYS = {"replay_cnn", "check_figure", "replay_transfer", "plot_cnn", "plot_transfer", *READERS}
+LIBRARY = "workflow/convbook"
 
 
-def test_nothing_reruns_after_moving_the_project_and_touching_every_source(project):
-    for folder in ("config", "report", "workflow"):
-        for path in (project.root / folder).rglob("*"):
-            os.utime(path)
+def plots(project):
+    return {path.stem for path in (project.results / "recipes").glob("plot_*")}
+
+
+def test_nothing_reruns_after_moving_the_project_and_touching_every_file(project):
+    for path in project.root.rglob("*"):
+        os.utime(path)
     assert project.planned() == set()
+    shutil.rmtree(project.root / ".snakemake")
+    assert "Nothing to be done" in project.run()
 
 
 @pytest.mark.parametrize(
     ("path", "old", "new", "expected"),
     [
         ("report/sections/_why.qmd", "ruinous", "costly", RENDER),
-        ("report/players/dom.js", "// ", "//  ", RENDER),
-        ("workflow/convbook/figures/cnn.py", '"epoch"', '"pass"', {"plot_cnn", *RENDER}),
-        ("workflow/convbook/figures/style.py", "7.6", "7", PLOTS | RENDER),
-        ("workflow/convbook/duck/backprop.py", "1e12", "1e13", KERNEL | MARKING),
-        (
-            "workflow/convbook/training/stack.py",
-            "2**16",
-            "2**15",
-            SWEEPS | SUMMARIES | {"train_variants"},
-        ),
-        ("workflow/convbook/pipeline/schema.py", "10_000", "20_000", set()),
+        ("report/players/layers.js", "0.01", "0.02", {"check_figure", *READERS}),
+        (f"{LIBRARY}/cnn/figures.py", '"accuracy")', '"score")', {"plot_cnn", *RENDER}),
+        (f"{LIBRARY}/duck/backprop.py", "1e12", "1e13", KERNEL | MARKING),
+        (f"{LIBRARY}/training/lanes/trainer.py", "12_000", "6_000", SEEDS),
+        (f"{LIBRARY}/cnn/net.py", "ReLU", "Tanh", SEEDS | REPLAYS),
+        (f"{LIBRARY}/cnn/claims.py", "less than one point", "under a point", READERS),
         ("config/published.yaml", "0.9867", "0.9", READERS),
-        ("config/config.yaml", "starts: 32", "starts: 32  # overridden by the quick config", set()),
         ("config/config.yaml", "loss_goal: 0.001", "loss_goal: 0.01", KERNEL),
-        ("config/config.yaml", "confidence: 0.95", "confidence: 0.9", SUMMARIES),
-        ("config/config.yaml", "repeats: 3", "repeats: 4", set()),
-        ("config/config.yaml", "water: 0.35", "water: 0.3", {"draw_duck"} | KERNEL | MARKING),
-        ("config/duck.txt", ".", "#", {"draw_duck"} | KERNEL | MARKING),
+        ("config/duck.txt", ".", "#", DUCK),
     ],
 )
 def test_an_edit_reruns_what_rests_on_it_even_under_an_old_date(project, path, old, new, expected):
@@ -54,59 +52,111 @@ def test_an_edit_reruns_what_rests_on_it_even_under_an_old_date(project, path, o
     assert project.planned() == expected
 
 
-def test_swapping_two_values_is_noticed(project):
-    assert "replay_cnn" in project.planned("--config", "cnn={widths: [32, 16]}")
+def test_restyling_retrains_nothing(project):
+    project.edit(f"{LIBRARY}/reporting/style.py", "7.6", "7")
+    assert project.planned() == plots(project) | RENDER
 
 
-@pytest.mark.parametrize(
-    ("package", "expected"), [("numba", KERNEL | MARKING), ("matplotlib", PLOTS | RENDER)]
-)
-def test_another_version_of_a_package(project, tmp_path, package, expected):
-    (tmp_path / f"{package}-99.dist-info").mkdir()
-    (tmp_path / f"{package}-99.dist-info" / "METADATA").write_text(
-        f"Name: {package}\nVersion: 99\n"
+def test_comments_docstrings_and_formatting_rerun_nothing(project):
+    project.edit(f"{LIBRARY}/cnn/net.py", "# 128", "# so many")
+    project.edit(f"{LIBRARY}/cnn/net.py", "The head begins", "The top begins")
+    project.edit(f"{LIBRARY}/cnn/claims.py", "Claims about", "What is said of")
+    project.edit(f"{LIBRARY}/transfer/claims.py", "The verdict under equal", "A helper: equal")
+    project.edit("workflow/rules/duck.smk", "Learn the edge", "Find the edge")
+    project.edit("config/published.yaml", "# What the two", "# All that the two")
+    project.edit("config/config.yaml", "starts: 32", "starts: 33")  # the quick config has its own
+    project.edit("config/config.yaml", "repeats: 3", "repeats: 4")  # of a study
+    narrower = ["--line-length", "60", "--config", "format.quote-style='single'"]
+    subprocess.run(
+        [sys.executable, "-m", "ruff", "format", *narrower, "workflow"],
+        cwd=project.root,
+        check=True,
     )
-    assert project.planned(env={"PYTHONPATH": str(tmp_path)}) == expected
+    assert project.planned() == set()
 
 
 @pytest.mark.parametrize(
-    ("artefact", "expected"),
+    ("setting", "expected"),
     [
-        ("report.html", {"publish_report"}),
-        ("figures/pooling.png", {"plot_kernels", *RENDER}),
-        ("tables/kernel_cutoffs.csv", KERNEL),
-        ("blocks/fading_0.csv", SWEEPS - {"sweep_transfer"}),
+        ("cnn={seed: 1}", REPLAYS),
+        ("cnn={epochs: 4}", (SEEDS | REPLAYS) - {"sweep_fading"}),
+        ("cnn={widths: [32, 16]}", SEEDS | REPLAYS),
+        ("statistics={confidence: 0.9}", TRANSFER_SUMMARY | CNN_SUMMARY),
+        ("statistics={resamples: 500}", TRANSFER_SUMMARY),
+        ("transfer={curve_size: 10}", {"sweep_transfer"} | TRANSFER_SUMMARY),
+        ("fading={sizes: [10]}", {"check_sizes", "sweep_fading"} | TRANSFER_SUMMARY),
+        (
+            "digits={test_share: 0.3}",
+            {"split_digits", "replay_cnn", "check_figure", "train_variants"} | CNN_SUMMARY,
+        ),
+        ("bit_depth=12", RENDER),  # the page gives the command that rebuilds it
     ],
 )
-def test_a_deleted_artefact(project, artefact, expected):
-    (project.results / artefact).unlink()
-    assert project.planned() == expected
+def test_a_setting_reruns_only_the_rules_that_use_it(built, setting, expected):
+    assert built.planned("--config", setting) == expected
 
 
-def test_results_without_records_are_not_taken_for_current(project):
-    shutil.rmtree(project.root / ".snakemake")
-    assert "replay_cnn" in project.planned("--config", "cnn={epochs: 4}")
+def test_a_second_folder_shares_all_that_it_can_and_going_back_is_free(project, built):
+    water = "duck={shades: {water: 0.1}}"
+    assert jobs_in(project.run("--config", "results=results/mine", water)) == DUCK
+    assert project.tables() == built.tables()
+    assert jobs_in(project.run("duck", "--config", water)) == {"publish"}
+    assert project.tables()["kernel_runs.csv"] != built.tables()["kernel_runs.csv"]
+    assert jobs_in(project.run()) == {"publish"}
+    assert project.tables() == built.tables()
 
 
-def test_more_seeds_train_only_the_new_ones(project):
-    old = project.results / "blocks" / "variants_0.csv"
-    dated, before = old.stat().st_mtime_ns, project.tables()["variant_runs.csv"].splitlines()
-    project.run("cnn", "--config", "seeds=3")
+def test_going_back_to_an_earlier_commit_is_free(project, built):
+    project.edit(f"{LIBRARY}/duck/kernel.py", "normal(0, 0.1, 9)", "normal(0, 0.2, 9)")
+    assert "learn_kernel" in jobs_in(project.run("duck"))
+    project.edit(f"{LIBRARY}/duck/kernel.py", "normal(0, 0.2, 9)", "normal(0, 0.1, 9)")
+    assert jobs_in(project.run()) == {"publish"}
+    assert project.tables() == built.tables()
+
+
+def test_edited_or_deleted_results_come_back_from_the_store(project, built):
+    with (project.results / "tables" / "claims.csv").open("r+") as ledger:
+        ledger.write("mine")
+    (project.results / "figures" / "pooling.png").unlink()
+    output = project.run()
+    assert jobs_in(output) == {"publish"}
+    assert "pooling.png, like 1 more, differs from the stored result" in output
+    shutil.rmtree(project.root / "results")
+    assert jobs_in(project.run()) == {"publish"}
+    assert project.tables() == built.tables()
+
+
+def test_more_seeds_train_only_the_new_ones_and_fewer_leave_no_block_behind(project):
+    before = project.tables()["variant_runs.csv"].splitlines()
+    output = project.run("cnn", "--config", "seeds=3")
+    assert "train_variants_1, because" in output
+    assert "train_variants_0, because" not in output
     after = project.tables()["variant_runs.csv"].splitlines()
-    assert old.stat().st_mtime_ns == dated
     assert after[: len(before)] == before
     assert len(after) == len(before) + 5
+    assert (project.results / "blocks" / "variants_1.csv").exists()
+    project.run()
+    assert not (project.results / "blocks" / "variants_1.csv").exists()
 
 
-def test_one_core_gives_the_same_bytes_as_four(built, fresh):
-    fresh.run("results/quick/tables/claims.csv", cores=1)
+def test_one_core_and_one_seed_a_job_give_the_same_bytes(built, fresh):
+    fresh.run("results/quick/tables/claims.csv", "--config", "seeds_per_job=1", cores=1)
     assert fresh.tables() == built.tables()
 
 
-def test_the_import_scan_finds_all_that_the_parser_does():
-    for source in (ROOT / "workflow").rglob("*.py"):
-        for node in ast.walk(ast.parse(source.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                assert not getattr(node, "level", 0), f"{source}: relative imports are not followed"
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                assert {prefix + name.name for name in node.names} <= fingerprint.imports(source)
+def test_a_dry_run_gives_its_reasons_in_words(project):
+    project.edit("report/sections/_cnn.qmd", "Real training", "True training")
+    output = project.run("--dry-run")
+    assert "render_report, because report/sections/_cnn.qmd changed\n" in output
+    assert len(output) < 2000
+    output = project.run("--dry-run", "--config", "cnn={epochs: 5}")
+    assert "replay_cnn, because cnn.epochs changed from 3 to 5\n" in output
+    assert "summarise_variants, because the result of train_variants_0 changed\n" in output
+
+
+def test_a_stage_says_when_it_leaves_the_report_behind(project):
+    behind = "report.html is now behind its tables"
+    assert behind not in project.run("kernels")
+    for _ in ("made now", "nothing to do"):
+        assert behind in project.run("kernels", "--config", "kernels={image: 3}")
+    assert behind not in project.run("kernels")

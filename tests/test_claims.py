@@ -1,64 +1,96 @@
-from copy import deepcopy
+from dataclasses import replace
 
+import judge_claims
 import numpy as np
 import pandas as pd
+import probe_layers
 import pytest
 import replay_cnn
 import replay_transfer
-import yaml
-from conftest import ROOT
-from probe_layers import main as probe_layers
+from conftest import changed
 
-from convbook.claims import ledger
-from convbook.claims.verdicts import Verdict, compare
-from convbook.digits import probes
-from convbook.pipeline.files import Results
+from convbook.cnn.results import SingleRun, Variants
+from convbook.digits.results import Split
+from convbook.duck.results import Drawn, LearnedKernel, Marked
+from convbook.kernels import probes
+from convbook.kernels.results import Probes
+from convbook.pipeline import files
+from convbook.reporting.verdicts import Verdict, compare
+from convbook.transfer.results import Sweeps, Tasks
 
-PUBLISHED = yaml.safe_load((ROOT / "config" / "published.yaml").read_bytes())
 TRUE = {Verdict.EXACT, Verdict.CLOSE, Verdict.HOLDS, Verdict.SAME, Verdict.CONDITIONAL}
 
 
-@pytest.fixture
-def results(built):
-    return Results(built.results.glob("[adt]*/*"))
-
-
 def verdict(results, config, judge):
-    claims = [claim for claim in PUBLISHED["claims"] if claim.get("judge") == judge]
-    return ledger.build({**PUBLISHED, "claims": claims}, results, config).verdict.item()
+    entries = judge_claims.main(results, config).entries
+    [found] = (entry.verdict for entry in entries if entry.stated.judge == judge)
+    return found
+
+
+def ledger(results, config):
+    return judge_claims.main(results, config).table
 
 
 def test_every_claim_has_a_row(built):
     claims = pd.read_csv(built.results / "tables" / "claims.csv")
-    assert list(claims.columns[:5]) == ["id", "claim", "published", "measured", "verdict"]
-    assert set(claims.id) == {f"D{n + 1}" for n in range(17)} | {f"K{n + 1}" for n in range(12)}
+    assert list(claims.columns) == [
+        "id",
+        "claim",
+        "published",
+        "measured",
+        "verdict",
+        "condition",
+        "rule",
+    ]
+    assert set(claims.id) >= {f"D{n + 1}" for n in range(17)} | {f"K{n + 1}" for n in range(12)}
     assert claims[["measured", "rule"]].notna().all(axis=None)
 
 
-def test_the_published_accuracies_come_out_of_training(results, digits, config):
-    results["cnn_curves"] = replay_cnn.main(digits, config["cnn"])["curves"]
-    results["transfer_published"] = replay_transfer.main(digits, config["cnn"])["runs"]
-    rows = ledger.build(PUBLISHED, results, config).query("id in ('D11', 'D13', 'D14')")
-    assert rows.claim.str.contains("accuracy").sum() == 12
-    assert set(rows.verdict) <= {Verdict.EXACT, Verdict.CLOSE}
+def test_the_published_accuracies_come_out_of_training(project, dataset, config):
+    results = project.loaded()
+    tables = {
+        "cnn_curves": replay_cnn.main(dataset, results[Split], config.cnn).curves,
+        "transfer_published": replay_transfer.main(dataset, results[Tasks], config.cnn).runs,
+    }
+    for path in results.paths:
+        if path.stem in tables:
+            files.save(tables[path.stem], path)
+    entries = judge_claims.main(results, config).entries
+    assert sum(entry.stated.accuracy for entry in entries) == 12
+    replayed = [entry for entry in entries if entry.stated.id in ("D11", "D13", "D14")]
+    assert {entry.verdict for entry in replayed} <= {Verdict.EXACT, Verdict.CLOSE}
 
 
 def test_changed_settings_are_not_tested_and_still_measured(results, config):
-    changed = deepcopy(config)
-    changed["cnn"]["epochs"] = 3
-    row = ledger.build(PUBLISHED, results, changed).set_index("claim").loc["Test accuracy"]
+    rows = ledger(results, changed(config, cnn=changed(config.cnn, epochs=3)))
+    row = rows.set_index("claim").loc["Test accuracy"]
     assert (row.verdict, row.condition) == (Verdict.NOT_TESTED, "the chapter has cnn.epochs 40")
-    assert float(row.measured) == round(results["cnn_curves"].test_accuracy.iloc[-1], 4)
+    assert float(row.measured) == round(results[SingleRun].curves.test_accuracy.iloc[-1], 4)
+
+
+@pytest.mark.parametrize(
+    ("section", "values", "judge"),
+    [
+        ("marking", {"usual_step_size": 1.6}, "duck.learns"),
+        ("marking", {"learned_share": 1}, "duck.other_starts"),
+        ("transfer", {"steps": 1}, "transfer.curves_cross"),
+        ("transfer", {"tuning_rate": 9}, "transfer.tuning_beats_frozen"),
+        ("cnn", {"optimiser": "sgd"}, "cnn.stride"),
+    ],
+)
+def test_a_choice_of_the_users_own_refutes_nothing(results, config, section, values, judge):
+    assert verdict(results, config, judge) != Verdict.NOT_TESTED
+    theirs = changed(config, **{section: changed(getattr(config, section), **values)})
+    assert verdict(results, theirs, judge) == Verdict.NOT_TESTED
 
 
 def test_another_duck_is_not_tested(results, config):
-    results["scene"]["mask"][0, 0] = True
-    assert verdict(results, config, "kernel_learning.converges") == Verdict.NOT_TESTED
+    results[Drawn].scene.mask[0, 0] = True
+    assert verdict(results, config, "duck.converges") == Verdict.NOT_TESTED
 
 
 def test_three_epochs_passed_off_as_forty_are_false(results, config):
-    rows = ledger.build(PUBLISHED, results, config).query("id == 'D14'")
-    assert set(rows.verdict) == {Verdict.FALSE}
+    assert set(ledger(results, config).query("id == 'D14'").verdict) == {Verdict.FALSE}
 
 
 @pytest.mark.parametrize(
@@ -75,19 +107,43 @@ def test_numbers(value, expected):
         ("output_size", lambda n, k, s, p: (n + p - k) // s + 1, "kernels.formulas"),
         ("shifted", lambda x: np.roll(x, 1, -1) ** 2, "kernels.equivariance"),
         ("max_pool", lambda maps: maps[..., 1:] - maps[..., :-1], "kernels.invariance"),
-        ("KERNELS", dict(reversed(probes.KERNELS.items())), "kernels.direction"),
-        ("KERNELS", dict(reversed(probes.KERNELS.items())), "kernels.blur"),
+        ("SOBEL", probes.BLUR, "kernels.direction"),
+        ("BLUR", probes.SOBEL, "kernels.blur"),
         ("count_parameters", lambda layer: 1, "kernels.layer_sizes"),
         ("count_parameters", lambda layer: 1, "kernels.pool_size"),
     ],
 )
 def test_a_broken_experiment_flips_its_verdict(
-    results, config, digits, monkeypatch, name, broken, judge
+    results, config, dataset, monkeypatch, name, broken, judge
 ):
     assert verdict(results, config, judge) in TRUE
     monkeypatch.setattr(probes, name, broken)
-    results["probes"] = probe_layers(digits)["probes"]
+    results[Probes].measured = probe_layers.main(dataset).measured
     assert verdict(results, config, judge) == Verdict.FALSE
+
+
+PLACES = {
+    "probes": (Probes, "measured"),
+    "variant_gaps": (Variants, "gaps"),
+    "edge_filters": (Variants, "edge_filters"),
+    "transfer_crossings": (Sweeps, "crossings"),
+    "transfer_gaps": (Sweeps, "gaps"),
+    "fading_gaps": (Sweeps, "fading_gaps"),
+    "kernel_runs": (LearnedKernel, "runs"),
+    "kernel_cutoffs": (LearnedKernel, "cutoffs"),
+    "marking_controls": (Marked, "controls"),
+    "marking_runs": (Marked, "runs"),
+}
+
+
+def plant(results, name, where, values):
+    kind, field = PLACES[name]
+    found = getattr(results[kind], field)
+    if isinstance(found, pd.DataFrame):
+        chosen = (found[list(where)] == pd.Series(where)).all(axis=1)
+        found.loc[chosen, list(values)] = list(values.values())
+    else:
+        setattr(results[kind], field, replace(found, **values))
 
 
 def gap(name, low, high, **where):
@@ -135,40 +191,30 @@ EVIDENCE = [
         [gap("fading_gaps", -2, -1)],
         gap("fading_gaps", 1, 2, first="frozen"),
     ),
-    ("kernel_learning.converges", [], ("kernel_runs", {}, {"last_weight_error": 0.5})),
-    ("kernel_learning.halving", [], ("kernel_runs", {"step_size": 0.1}, {"steps_to_loss": 400})),
-    ("kernel_learning.settles", [], ("kernel_runs", {}, {"gradient_rises": 5})),
-    ("kernel_learning.explodes", [], ("kernel_runs", {}, {"steps_to_billions": 900})),
-    ("kernel_learning.cutoff", [], ("kernel_cutoffs", {}, {"observed": 0.21})),
+    ("duck.converges", [], ("kernel_runs", {}, {"last_weight_error": 0.5})),
+    ("duck.halving", [], ("kernel_runs", {"step_size": 0.1}, {"steps_to_loss": 400})),
+    ("duck.settles", [], ("kernel_runs", {}, {"gradient_rises": 5})),
+    ("duck.explodes", [], ("kernel_runs", {}, {"steps_to_billions": 900})),
+    ("duck.cutoff", [], ("kernel_cutoffs", {}, {"observed": 0.21})),
     (
-        "kernel_learning.any_image",
+        "duck.any_image",
         [],
         ("kernel_cutoffs", {"picture": "twice the size"}, {"observed": 0.06}),
     ),
-    ("marking.one_kernel", [], ("marking_controls", {}, {"one_kernel_suffices": True})),
-    ("marking.linear", [], ("marking_controls", {}, {"inner_gap": 0.1})),
-    ("marking.gate", [], ("marking_controls", {}, {"gradient_through_shut": 0.1})),
+    ("duck.one_kernel", [], ("marking_controls", {}, {"one_kernel_suffices": True})),
+    ("duck.linear", [], ("marking_controls", {}, {"inner_gap": 0.1})),
+    ("duck.gate", [], ("marking_controls", {}, {"gradient_through_shut": 0.1})),
     (
-        "marking.learns",
+        "duck.learns",
         [("marking_runs", {}, {"outcome": "learned"})],
         ("marking_runs", {}, {"outcome": "dead"}),
     ),
     (
-        "marking.other_starts",
+        "duck.other_starts",
         [("marking_controls", {}, {"map_likeness": 0.5})],
         ("marking_controls", {}, {"map_likeness": 0.99}),
     ),
 ]
-
-
-def plant(results, name, where, values):
-    if isinstance(results[name], dict):
-        results[name].update(values)
-        return
-    table = results[name]
-    table.loc[(table[list(where)] == pd.Series(where)).all(axis=1), list(values)] = list(
-        values.values()
-    )
 
 
 @pytest.mark.parametrize(("judge", "support", "refutation"), EVIDENCE, ids=[e[0] for e in EVIDENCE])
@@ -183,7 +229,7 @@ def test_a_verdict_follows_its_evidence(results, config, judge, support, refutat
 def test_claims_that_something_can_happen_are_inconclusive_until_it_does(results, config):
     plant(results, *gap("fading_gaps", 1, 2))
     plant(results, "marking_runs", {}, {"dead_layer": 2, "hidden_gradient": 0, "last_right": 735})
-    judges = ("transfer.tuning_comes_first", "marking.dead_relu")
+    judges = ("transfer.tuning_comes_first", "duck.dead_relu")
     assert {verdict(results, config, judge) for judge in judges} <= TRUE
     plant(results, *gap("fading_gaps", -1, 1))
     plant(results, "marking_runs", {}, {"hidden_gradient": 1})
@@ -191,6 +237,6 @@ def test_claims_that_something_can_happen_are_inconclusive_until_it_does(results
 
 
 def test_no_verdict_on_distant_targets_without_one(results, config):
-    results["fading_gaps"]["shuffled"] /= 5
+    results[Sweeps].fading_gaps["shuffled"] /= 5
     plant(results, *gap("fading_gaps", 1, 2))
     assert verdict(results, config, "transfer.scratch_wins_far_out") == Verdict.INCONCLUSIVE

@@ -6,8 +6,16 @@ from hypothesis import strategies as st
 from scipy.signal import correlate2d
 from torch import nn
 
-from convbook.convolution import KERNELS, SOBEL, correlate, edge_likeness, max_pool, output_size
-from convbook.digits.probes import receptive_field
+from convbook.kernels.convolution import (
+    KERNELS,
+    SOBEL,
+    correlate,
+    edge_likeness,
+    max_pool,
+    output_size,
+    sobel,
+)
+from convbook.kernels.probes import receptive_field
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -31,6 +39,12 @@ def test_pooling_matches_torch(seed, side):
 def test_a_sobel_kernel_at_any_angle_is_fully_edge_like(angle):
     turned = np.cos(angle) * SOBEL + np.sin(angle) * SOBEL.T + KERNELS["blur"]
     assert edge_likeness(turned) == pytest.approx(1)
+
+
+def test_sobel_kernels_of_other_sizes():
+    np.testing.assert_array_equal(sobel(3, 3), SOBEL)
+    np.testing.assert_array_equal(sobel(5, 5), np.outer([1, 4, 6, 4, 1], [-1, -2, 0, 2, 1]))
+    assert edge_likeness(sobel(2, 5).T) == pytest.approx(1)
 
 
 def test_a_spot_is_not_edge_like():

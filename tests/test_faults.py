@@ -2,11 +2,9 @@
 
 import os
 import re
+import resource
 import signal
 import subprocess
-import time
-from contextlib import contextmanager
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -18,59 +16,26 @@ fetches_quarto = pytest.mark.skipif(bool(quarto.on_path()), reason="Quarto is on
 signals = pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
 
 
-@contextmanager
-def running(project, arguments, until, env=None):
-    """A run in a process group of its own, as in a terminal, once `until()` is true."""
-    process = subprocess.Popen(
-        project.command(*arguments),
-        cwd=project.root,
-        env=os.environ | (env or {}),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    try:
-        deadline = time.monotonic() + 200
-        while not until():
-            assert process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.02)
-        yield process
-    finally:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-def interrupt(project, stop, arguments, until, env=None):
-    with running(project, arguments, until, env) as process:
-        os.killpg(process.pid, stop)
-        assert process.wait(120) != 0
-    if stop == signal.SIGKILL:
-        assert "--unlock" in project.run(*arguments, fails=True, env=env)
-        project.run("--unlock", env=env)
-
-
-def started(project, job, saying=""):
-    log = project.results / "logs" / f"{job}.log"
-    log.unlink(missing_ok=True)
-    return lambda: log.exists() and saying in log.read_text()
-
-
 @signals
 def test_interrupted_training_keeps_the_finished_work(project, built, stop):
-    (project.results / "blocks" / "transfer_0.csv").unlink()
-    interrupt(project, stop, ["transfer"], started(project, "sweep_transfer_0", "examples done"))
-    assert project.planned("transfer") == {"sweep_transfer", "summarise_transfer", "plot_transfer"}
+    for step in ("sweep_transfer_0", "summarise_transfer"):
+        project.forget(step)
+    project.interrupt(stop, "transfer", until=project.started("sweep_transfer_0"))
+    assert project.planned("transfer") == {"sweep_transfer", "summarise_transfer", "publish"}
     project.run("transfer")
     assert project.tables() == built.tables()
 
 
 @signals
 def test_an_interrupted_render_keeps_the_last_report(project, stop, tmp_path):
-    report, env = project.results / "report.html", {"TMPDIR": str(tmp_path)}
+    report = project.results / "report.html"
     before = report.read_bytes()
     project.edit("report/sections/_why.qmd", "ruinous", "extravagant")
-    interrupt(project, stop, [], lambda: list(tmp_path.glob("*/report/*.quarto_ipynb*")), env)
+
+    def rendering():
+        return list(tmp_path.glob("*/report/*.quarto_ipynb*"))
+
+    project.interrupt(stop, until=rendering, env={"TMPDIR": str(tmp_path)})
     assert report.read_bytes() == before
     assert project.planned() == RENDER
     project.run()
@@ -81,11 +46,15 @@ def test_an_interrupted_render_keeps_the_last_report(project, stop, tmp_path):
 def test_an_interrupted_install_of_quarto_is_done_again(project, tmp_path):
     cache = tmp_path / "my cache"
     env = {"XDG_CACHE_HOME": str(cache)}
+    assert project.planned(env=env) == set()
+    project.forget("render_report")
+
+    def begun():
+        return set(cache.glob("convbook/quarto-*/"))
+
     for stop in (signal.SIGINT, signal.SIGKILL):
-        earlier = set(cache.glob("convbook/quarto-*/"))
-        interrupt(
-            project, stop, [], lambda e=earlier: set(cache.glob("convbook/quarto-*/")) - e, env
-        )
+        earlier = begun()
+        project.interrupt(stop, until=lambda earlier=earlier: begun() - earlier, env=env)
         assert not list(cache.glob("convbook/*.sh"))
     assert project.planned(env=env) == {"install_quarto", *RENDER}
     project.run(env=env)
@@ -94,6 +63,7 @@ def test_an_interrupted_install_of_quarto_is_done_again(project, tmp_path):
 
 @fetches_quarto
 def test_no_quarto_and_no_network_says_how_to_get_it(project, tmp_path, closed_port):
+    project.forget("render_report")
     env = {"XDG_CACHE_HOME": str(tmp_path / "cache"), **closed_port}
     assert "put `quarto` on PATH" in project.run(env=env, fails=True)
 
@@ -106,24 +76,31 @@ def test_a_failing_render_shows_its_cause_and_keeps_the_last_report(project):
     assert project.planned() == RENDER
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_leaves_nothing_half_written(project):
-    before, ledger = (
-        (project.results / "report.html").read_bytes(),
-        project.results / "tables/claims.csv",
+@pytest.mark.parametrize("step", ["load_digits", "none"], ids=["in a job", "in publishing"])
+def test_a_full_disk_leaves_nothing_half_written(project, step):
+    """A limit on the size of a file stands in for the disk's."""
+    project.forget(step)
+    for name in ("split.npz", "digits.npz"):
+        (project.results / "data" / name).write_text("old")
+    done = subprocess.run(
+        project.command("data"),
+        cwd=project.root,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+        capture_output=True,
+        text=True,
     )
-    ledger.unlink()
-    ledger.with_name(".partial-claims.csv").symlink_to("/dev/full")
-    assert re.search(r"No space left on device: .*claims\.csv", project.run(fails=True))
-    assert not list(ledger.parent.glob("*claims*"))
-    assert (project.results / "report.html").read_bytes() == before
+    assert re.search(r"convbook: .*File too large: .*digits\.npz", done.stderr)
+    assert (project.results / "data" / "split.npz").read_text() == "old"
+    assert not list(project.root.rglob(".partial*"))
 
 
-def test_a_second_run_is_refused_and_harms_nothing(project, built):
-    (project.results / "blocks" / "transfer_0.csv").unlink()
-    with running(project, ["transfer"], started(project, "sweep_transfer_0")) as first:
+def test_a_second_run_into_the_same_folder_is_refused_and_harms_nothing(project, built):
+    project.forget("mark_duck")
+    with project.running("duck", until=project.started("mark_duck")) as first:
         os.killpg(first.pid, signal.SIGSTOP)
-        assert "Directory cannot be locked" in project.run("transfer", fails=True)
+        other = ("duck", "--config", "marking={starts: 2}")
+        assert "Directory cannot be locked" in project.run(*other, fails=True)
+        project.run("kernels", "--config", "results=beside")
         os.killpg(first.pid, signal.SIGCONT)
         assert first.wait(200) == 0
     assert project.tables() == built.tables()
@@ -141,7 +118,8 @@ def test_extreme_settings_give_a_truthful_report(project, visit):
         "marking={step_sizes: [1e6], usual_step_size: 1e6, starts: 1, steps: 1}",
     )
     claims = pd.read_csv(project.results / "tables" / "claims.csv")
-    assert set(claims.query("verdict == 'false'").id) == {"D10"}
+    chapters = claims[claims.id.str.match("[DK]")]
+    assert set(chapters.query("verdict == 'false'").id) == {"D10"}
     page = visit(project.results / "report.html")
     for button in page.get_by_role("button", name="Step", exact=True).all():
         button.click()

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from convbook import images
-from convbook.basics import UserError
+from convbook.errors import UserError
 from convbook.images import Unreadable, read_image
 
 GREY = np.add.outer(np.arange(24) * 4, np.arange(32) * 5).astype(np.uint8)

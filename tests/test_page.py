@@ -10,12 +10,14 @@ import torch
 from matplotlib.colors import to_rgb
 from safetensors.torch import load_file
 
-from convbook.convolution import SOBEL, correlate, max_pool
-from convbook.digits.net import small_cnn
+from convbook.cnn.anatomy import new_net
+from convbook.cnn.results import SingleRun
 from convbook.duck import net
-from convbook.figures.style import DIVERGING
-from convbook.palette import RED
-from convbook.pipeline.files import Results
+from convbook.duck.results import LearnedKernel, Marked
+from convbook.kernels.convolution import SOBEL, correlate, max_pool
+from convbook.kernels.results import Filtered
+from convbook.reporting.palette import RED
+from convbook.reporting.style import DIVERGING
 
 PIXELS = "c => [c.height, [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]]"
 
@@ -23,11 +25,6 @@ PIXELS = "c => [c.height, [...c.getContext('2d').getImageData(0, 0, c.width, c.h
 @pytest.fixture
 def page(built, visit):
     return visit(built.results / "report.html")
-
-
-@pytest.fixture
-def results(built):
-    return Results(built.results.glob("[adt]*/*"))
 
 
 def player(page, name):
@@ -51,7 +48,7 @@ def status(figure):
 
 def test_the_sliding_window(page, results, scene):
     figure = player(page, "window")
-    assert_shows(figure, "map", results["kernel_maps"]["vertical edges"])
+    assert_shows(figure, "map", results[Filtered].maps.vertical)
     for name, choice in {
         "Picture": "the duck",
         "Stride": "2",
@@ -62,7 +59,7 @@ def test_the_sliding_window(page, results, scene):
     figure.get_by_label("Weight in row 1, column 2").fill("3")
     kernel = SOBEL.copy()
     kernel[0, 1] = 3
-    expected = correlate(scene["picture"], kernel, stride=2)
+    expected = correlate(scene.picture, kernel, stride=2)
     assert_shows(figure, "map", expected)
     assert_shows(figure, "pooled", max_pool(expected), np.abs(expected).max())
     assert "+ 1 = 15. The map is 15×15, and 7×7 after pooling" in status(figure)
@@ -74,19 +71,19 @@ def test_the_sliding_window(page, results, scene):
     output.press("ArrowDown")
     assert re.search(rf"S\(4, 8\) = .* = {expected[4, 8]:.2f} ", status(figure))
     window = [float(text) for text in figure.locator(".nine span").all_inner_texts()]
-    np.testing.assert_allclose(window, scene["picture"][8:11, 16:19].ravel(), atol=0.006)
+    np.testing.assert_allclose(window, scene.picture[8:11, 16:19].ravel(), atol=0.006)
 
 
 def test_learning_the_kernel(page, results, scene):
-    figure, run = player(page, "kernel"), results["kernel_replays"][0]
+    figure, run = player(page, "kernel"), results[LearnedKernel].replays[0]
     figure.get_by_label("Step size").select_option("0.05")
     figure.get_by_role("button", name="Step").press("Enter")
-    assert f"Step 1: loss {run['loss'][1]:.3f}" in status(figure)
+    assert f"Step 1: loss {run.loss[1]:.3f}" in status(figure)
     figure.get_by_role("slider").fill("60")
     cells = [float(t.replace("−", "-")) for t in figure.locator(".nine span").all_inner_texts()]
-    np.testing.assert_allclose(cells, run["weights"][60] + run["gradients"][60], atol=0.006)
-    output = correlate(scene["picture"], np.reshape(run["weights"][60], (3, 3)))
-    assert_shows(figure, "output", output, np.abs(correlate(scene["picture"], SOBEL)).max())
+    np.testing.assert_allclose(cells, [*run.weights[60], *run.gradients[60]], atol=0.006)
+    output = correlate(scene.picture, np.reshape(run.weights[60], (3, 3)))
+    assert_shows(figure, "output", output, np.abs(correlate(scene.picture, SOBEL)).max())
     assert figure.locator("path.measured").get_attribute("d").count("L") == 60
 
     figure.get_by_role("button", name="Train").click()
@@ -105,14 +102,14 @@ def test_learning_the_kernel(page, results, scene):
 
 
 def test_marking_shows_the_forward_pass_of_python(page, results, scene):
-    figure, replays = player(page, "marking"), results["marking_replays"]
+    figure, replays = player(page, "marking"), results[Marked].frames
     figure.get_by_label("Start", exact=True).select_option("1")
     figure.get_by_role("slider").press("End")
-    maps = net.inspect(scene, replays["weights"][replays["run"] == 1][-1])["maps"]
-    for n in range(8):
-        assert_shows(figure, f"layer {n // 4 + 1}, map {n % 4 + 1}", maps[n])
-    np.testing.assert_allclose(drawn(figure, "output")[..., 0], maps[8].clip(0, 1), atol=0.005)
-    right = results["marking_runs"].last_right[1]
+    seen = net.inspect(scene, replays.of(1).weights[-1])
+    for layer, n in np.ndindex(2, 4):
+        assert_shows(figure, f"layer {layer + 1}, map {n + 1}", seen.hidden[layer, n])
+    np.testing.assert_allclose(drawn(figure, "output")[..., 0], seen.output.clip(0, 1), atol=0.005)
+    right = results[Marked].runs.last_right[1]
     assert np.isclose(drawn(figure, "wrong pixels"), to_rgb(RED)).all(2).sum() == 1024 - right
     assert f"{right:,} of 1,024 pixels right" in status(figure)
 
@@ -120,7 +117,7 @@ def test_marking_shows_the_forward_pass_of_python(page, results, scene):
 def test_picking_a_dead_run_plays_it_and_marks_its_maps(page, results):
     figure, dead = (
         player(page, "marking"),
-        results["marking_runs"].query("outcome == 'dead'").iloc[0],
+        results[Marked].runs.query("outcome == 'dead'").iloc[0],
     )
     name = f"start {dead.start} at step size {dead.step_size}"
     figure.get_by_role("button", name=name).click()
@@ -138,16 +135,17 @@ def test_a_run_that_was_not_recorded_names_its_stand_in(page):
     assert "Showing start 9 at step size 1.6 (diverged" in status(figure)
 
 
-def test_inside_the_cnn_matches_torch(page, built, results, config):
-    figure, cnn = player(page, "inside"), small_cnn(config["cnn"], 10).eval().requires_grad_(False)
+def test_inside_the_cnn_matches_torch(page, built, results, config, dataset):
+    figure = player(page, "inside")
+    cnn = new_net(config.cnn, 10, (1, 8, 8)).eval().requires_grad_(False)
     cnn.load_state_dict(load_file(built.results / "models" / "cnn.safetensors"))
-    wrong = results["cnn_predictions"].query("label != predicted").nlargest(2, "confidence")
+    wrong = results[SingleRun].predictions.query("label != predicted").nlargest(2, "confidence")
     figure.get_by_role("button", name="Next").click()
-    image = torch.tensor(results["digits"]["images"][wrong.image.iloc[1]])[None]
+    image = torch.tensor(dataset.examples.images[wrong.image.iloc[1]])[None]
     shares = [float(text[:-1]) / 100 for text in figure.locator(".share").all_inner_texts()]
     np.testing.assert_allclose(shares, cnn(image).softmax(1)[0], atol=0.0006)
     for layer, maps in enumerate((cnn[:2](image)[0].numpy(), cnn[:5](image)[0].numpy()), 1):
-        assert_shows(figure, f"layer {layer}, map 3", maps[2], maps.max())
+        assert_shows(figure, f"block {layer}, map 3", maps[2], maps.max())
 
 
 @pytest.mark.parametrize("width", [360, 1920])
@@ -170,14 +168,16 @@ def test_the_page_is_whole(page, built):
     assert (built.results / "report.html").stat().st_size < 6e6
     assert page.locator("img").evaluate_all("all => all.every(i => i.alt && i.naturalWidth)")
     assert page.locator("figure").count() == page.locator("figcaption").count()
-    assert page.locator("table").count() == page.locator("a[download]").count()
+    assert page.locator("table").count() == page.locator('a[download][href^="data:"]').count()
     dangling = "all => all.map(a => a.hash).filter(h => !document.getElementById(h.slice(1)))"
     assert page.locator('a[href^="#"]').evaluate_all(dangling) == []
-    assert not re.findall(r"\?@|\{python\}|\{\{<|&#|:::|\bnan\b", page.inner_text("body"))
+    assert not re.findall(
+        r"\?@|\{python\}|\{\{<|&#|:::|convbook-bulk|\bnan\b", page.inner_text("body")
+    )
 
 
-def test_the_ledger_downloads(page, results):
+def test_the_ledger_downloads(page, built):
     with page.expect_download() as download:
         page.locator("#tbl-claims a[download]").click()
     saved = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
-    pd.testing.assert_frame_equal(saved, results["claims"])
+    pd.testing.assert_frame_equal(saved, pd.read_csv(built.results / "tables" / "claims.csv"))

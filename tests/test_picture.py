@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from read_picture import main as read_picture
 from sklearn.datasets import load_sample_image
 
-from convbook.basics import UserError
+from convbook.duck.picture import read_scene
+from convbook.errors import UserError
 
 PHOTO = load_sample_image("flower.jpg")
 PETALS = PHOTO[..., 0] > 150
@@ -14,7 +14,7 @@ PETALS = PHOTO[..., 0] > 150
 def save(path, values):
     path.parent.mkdir(exist_ok=True)
     Image.fromarray(values).save(path)
-    return str(path)
+    return path
 
 
 def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit):
@@ -34,6 +34,7 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
 
     project.run("picture", "--config", f"picture={picture}")
     assert visit(home / "report.html").locator(".live").count() == 2
+    assert not (home / "marking_runs.csv").exists()
     save(tmp_path / name, PHOTO[::-1])
     assert "read_picture" in project.planned("picture", "--config", f"picture={picture}")
 
@@ -42,10 +43,8 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
     "marks", [PETALS, PETALS.astype(np.uint8), PETALS[..., None] * np.uint8([255, 0, 0])]
 )
 def test_a_mask_may_be_white_or_ones_or_red(tmp_path, marks):
-    scene = read_picture(save(tmp_path / "a.png", PHOTO), save(tmp_path / "m.png", marks), 48)[
-        "scene"
-    ]
-    assert scene["mask"].mean() == pytest.approx(PETALS.mean(), abs=0.02)
+    scene = read_scene(save(tmp_path / "a.png", PHOTO), save(tmp_path / "m.png", marks), 48)
+    assert scene.mask.mean() == pytest.approx(PETALS.mean(), abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +60,7 @@ def test_a_mask_may_be_white_or_ones_or_red(tmp_path, marks):
 def test_what_cannot_be_learned_is_explained(tmp_path, picture, mask, message):
     mask = None if mask is None else save(tmp_path / "mask.png", mask)
     with pytest.raises(UserError, match=message):
-        read_picture(save(tmp_path / "picture.png", picture), mask, 48)
+        read_scene(save(tmp_path / "picture.png", picture), mask, 48)
 
 
 @pytest.mark.parametrize(

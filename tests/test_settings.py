@@ -1,7 +1,8 @@
 import pytest
+from conftest import ROOT
 
-from convbook.basics import UserError
-from convbook.pipeline import settings
+from convbook.errors import UserError
+from convbook.pipeline import config as settings
 
 
 def load(tmp_path, text):
@@ -18,16 +19,26 @@ def load(tmp_path, text):
         "cnn:\n  # epochs: 3\n",
         "transfer: {sizes: [448, 200, 100, 50, 20, 10]}",
         "picture: null",
+        "",
+        "# nothing\n",
+        "transfer: {source_classes: [], target_classes: null}",
     ],
 )
 def test_other_spellings_of_the_defaults(tmp_path, config, text):
     assert load(tmp_path, text) == config
 
 
+def test_the_config_of_the_first_release_still_opens(config, monkeypatch):
+    stored = ROOT / "tests" / "first_config.yaml"
+    assert settings.load([stored]) == config
+    monkeypatch.setattr(settings, "DEFAULTS", stored)  # kept in place of config/config.yaml
+    assert settings.load() == config
+
+
 def test_arguments_win_and_paths_are_taken_as_typed():
     found = settings.load([], ["cnn={epochs: 7}", "seeds=3", "images=scans #2 {a}", "picture=007"])
-    assert (found["cnn"]["epochs"], found["cnn"]["batch_size"], found["seeds"]) == (7, 64, 3)
-    assert (found["images"], found["picture"]) == ("scans #2 {a}", "007")
+    assert (found.cnn.epochs, found.cnn.batch_size, found.seeds) == (7, 64, 3)
+    assert (found.images, found.picture) == ("scans #2 {a}", "007")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +52,9 @@ def test_arguments_win_and_paths_are_taken_as_typed():
         ("cnn:\n  learning_rate: 0,002", "cnn.learning_rate"),
         ("cnn: {learning_rate: nan}", "cnn.learning_rate"),
         ("cnn: 3", "cnn is a section"),
-        ("transfer: {sizes: [10, 1000]}", "transfer.sizes .* 448"),
+        ("transfer: {sizes: [10, 1000000]}", "transfer.sizes .* 100000"),
+        ("cnn: {optimiser: rmsprop}", "'adam', 'adamw' or 'sgd'"),
+        ("just some words", "holds no settings"),
         ("fading: {shuffled: [0,0, 0,1]}", "decimals take a point"),
         ("seeds: 1\nseeds: 2", "mine.yaml: line 2 sets seeds a second time"),
         ("results: 'a{b}'", "results"),

@@ -4,21 +4,25 @@ import hashlib
 
 import pandas as pd
 import pytest
+from conftest import changed
 from hypothesis import given
 from hypothesis import strategies as st
 
-from convbook.basics import UserError
+from convbook.errors import UserError
+from convbook.pipeline.userfiles import user_folder
 from convbook.study import folder, split
+from convbook.study.settings import Splitting
 
-SETTINGS = {"test_share": 0.2, "val_share": 0.2, "group_by_subfolder": False}
-GROUPED = SETTINGS | {"group_by_subfolder": True}
+SETTINGS = Splitting(test_share=0.2, val_share=0.2, group_by_subfolder=False)
+GROUPED = changed(SETTINGS, group_by_subfolder=True)
 
 
 def listing(root, *paths):
     for path in paths:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).touch()
-    return [entry[1:] for entry in folder.list_images(root)]
+    files = folder.list_images(user_folder("images", root))
+    return [(file.label, file.subfolder, file.split) for file in files]
 
 
 def test_hidden_files_loops_and_accents(tmp_path):

@@ -4,22 +4,24 @@ import io
 import json
 import os
 import shutil
+import signal
 import subprocess
-import sys
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
-from conftest import Project, checkout
-from encode_images import main as encode_images
+from conftest import CONVBOOK, Project, changed, checkout, jobs_in
 from PIL import Image, ImageDraw
 
-from convbook.basics import UserError
+from convbook.errors import UserError
 from convbook.pipeline import files
+from convbook.pipeline.userfiles import user_folder
 from convbook.study import backbone, model
-from convbook.study.regimes import Trainer, examples
+from convbook.study.encode import Encoder, encode
+from convbook.study.export import export
+from convbook.study.results import Backbone, Encoded, SplitImages
 
 CLASSES = {"=1+1 <i>é": 30, "NA": 20, "{007} $x$ {{< meta title >}}": 40}
 LONGEST = max(CLASSES, key=len)
@@ -54,7 +56,7 @@ def read(path):
 
 
 def predict(*arguments, cwd=None, env=None):
-    command = [Path(sys.executable).with_name("convbook"), "predict", *arguments]
+    command = [CONVBOOK, "predict", *arguments]
     return subprocess.run(
         command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
     )
@@ -107,26 +109,28 @@ def test_predict_reproduces_the_test_predictions_offline(study, closed_port, tmp
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("regime", ["scratch", "frozen", "fine_tuned"])
 def test_every_regime_survives_export(study, config, tmp_path, regime, classes):
-    arrays = study.home / "arrays"
-    split, spec = files.load(arrays / "split.npz"), files.load(arrays / "backbone.json")
-    paths = arrays / "store.safetensors", arrays / "backbone.safetensors"
-    trainer = Trainer(*paths, spec, classes, config["study"] | {"device": "cpu"})
-    rows, labels = examples(split, "train")
-    fitted = trainer.fit(regime, rows, labels % classes, 0)
-    files.store(
-        model.describe(regime, list("abc")[:classes], fitted.preprocessing), tmp_path / "model.json"
+    results = study.loaded(study.home)
+    split = results[SplitImages]
+    used = replace(
+        split.used, label=split.used.label % classes, classes=np.array(list("abc")[:classes])
     )
-    files.store(model.weights_of(fitted.head, fitted.backbone), tmp_path / "model.safetensors")
-    test = [study.root / "my {images}" / path for path in split["path"][split["split"] == "test"]]
-    confidence, best = fitted.scores(examples(split, "test")[0]).softmax(1).max(1)
-    _, names, sure = zip(*model.predict(tmp_path, test), strict=True)
-    assert list(names) == ["abc"[index] for index in best]
-    np.testing.assert_allclose(sure, confidence, atol=1e-3)
-    changed = {
-        n for n, w in fitted.backbone.items() if not torch.equal(w.cpu(), trainer.backbone[n])
+    settings = changed(config.study, device="cpu")
+    made = export(
+        regime, results[Backbone], results[Encoded], replace(split, used=used), settings, None
+    )
+    files.save(made.card, tmp_path / "model.json")
+    files.save(made.weights, tmp_path / "model.safetensors")
+    test = [study.root / "my {images}" / path for path in used.part("test").path]
+    _, names, sure, _ = zip(*model.predict(tmp_path, test), strict=True)
+    assert list(names) == ["abc"[index] for index in made.answers.predicted]
+    np.testing.assert_allclose(sure, made.answers.confidence, atol=1e-3)
+    tuned = {
+        name
+        for name, weights in results[Backbone].weights.items()
+        if not np.array_equal(weights, made.weights.get(f"backbone.{name}", weights))
     }
-    assert bool(changed) == (regime == "fine_tuned")
-    assert not any("running" in name or "stem" in name for name in changed)
+    assert bool(tuned) == (regime == "fine_tuned")
+    assert not any("running" in name or "stem" in name for name in tuned)
 
 
 def test_a_model_of_a_later_format_or_none_is_explained(tmp_path):
@@ -149,9 +153,9 @@ def test_format_1_still_opens(study, tmp_path):
             weights[f"classifier.{min(at + 2, 13)}.{name}"] = np.ones(width, "f4")
     preprocessing = {"size": 32, "mean": [0.5] * 3, "std": [0.2] * 3, "bit_depth": None}
     card = dict(format_version=1, regime="scratch", backbone=None, classes=["a", "b"])
-    files.store({**card, "preprocessing": preprocessing}, tmp_path / "model.json")
-    files.store(weights, tmp_path / "model.safetensors")
-    [(_, label, confidence)] = model.predict(tmp_path, [study.root / "my {images}/NA/copy.bmp"])
+    files.save({**card, "preprocessing": preprocessing}, tmp_path / "model.json")
+    files.save(weights, tmp_path / "model.safetensors")
+    [(_, label, confidence, _)] = model.predict(tmp_path, [study.root / "my {images}/NA/copy.bmp"])
     assert (label, confidence) == ("b", pytest.approx(1 / (1 + np.exp(-1))))
 
 
@@ -160,22 +164,41 @@ def test_changes_to_the_folder_are_noticed_and_only_new_files_decoded(study):
     victim = images / "NA" / "batch 1" / "31.PNG"
     os.utime(victim)
     assert study.planned(*arguments) == set()
-    assert "train_study" not in study.planned(*arguments, "statistics={confidence: 0.9}")
-    assert "export_model" not in study.planned(*arguments, "statistics={confidence: 0.9}")
+    page = {"study_render", "publish"}
+    assert study.planned("study", "--config", "images=./my {images}/") == page
+    summaries = {"advise", "assess_model", "plot_study", *page}
+    assert study.planned(*arguments, "statistics={confidence: 0.9}") == summaries
+    assert "train_scratch" not in study.planned(*arguments, "study={tuning_rate: 0.1}")
     for elsewhere in (images / LONGEST / "31.PNG", study.root / "31.PNG"):  # relabel, remove
         victim.rename(elsewhere)
         assert "encode_images" in study.planned(*arguments)
         elsewhere.rename(victim)
+    (images / "new class").mkdir()
+    shape(1, 998).save(images / "new class" / "a.png")
+    assert "encode_images" in study.planned(*arguments, f"results={study.results}/")
+    shutil.rmtree(images / "new class")
 
-    original, store = victim.read_bytes(), study.home / "arrays" / "store.safetensors"
-    before = store.read_bytes()
+    original = victim.read_bytes()
+    [first] = study.stored("encode_images")
+    before = {path.name: path.read_bytes() for path in (first / "private").iterdir()}
     shape(1, 999).save(victim)
     os.utime(victim, (0, 0))
     assert "92 files, 2 to decode" in run(study, "--until", "encode_images")  # and notes.txt
-    assert store.read_bytes() != before
     victim.write_bytes(original)
-    run(study, "--until", "encode_images")
-    assert store.read_bytes() == before
+    assert study.planned(*arguments) == set()
+    shutil.rmtree(first)
+    assert "92 files, 2 to decode" in run(study, "--until", "encode_images")
+    assert {path.name: path.read_bytes() for path in (first / "private").iterdir()} == before
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
+def test_an_interrupted_export_keeps_the_last_model(study, stop):
+    before = {path.name: path.read_bytes() for path in (study.home / "model").iterdir()}
+    study.forget("export_model")
+    arguments = ("study", "--config", "images=my {images}")
+    study.interrupt(stop, *arguments, until=study.started("export_model", folder=study.home))
+    assert {path.name: path.read_bytes() for path in (study.home / "model").iterdir()} == before
+    assert jobs_in(run(study)) == {"export_model", "publish"}
 
 
 def test_shuffled_labels_give_chance_in_a_folder_of_their_own(study, visit, tmp_path):
@@ -183,7 +206,7 @@ def test_shuffled_labels_give_chance_in_a_folder_of_their_own(study, visit, tmp_
         make_images(tmp_path / "my {images}", shuffled=True),
         (study.home / "runs.csv").read_bytes(),
     )
-    local = study.home / "arrays" / "backbone.safetensors"
+    local = study.stored("fetch_backbone")[0] / "private" / "backbone.safetensors"
     weights = shutil.copy(local, tmp_path / "local.safetensors")
     Project(study.root).run(
         "study", "--config", f"images={other}", f"study={{weights: '{weights}'}}"
@@ -211,7 +234,7 @@ def test_a_backbone_that_cannot_be_had(tmp_path):
         backbone.fetch("resnet19", None)
     (tmp_path / "weights.safetensors").write_text("junk")
     with pytest.raises(UserError, match="does not hold weights of resnet18"):
-        backbone.fetch("resnet18", str(tmp_path / "weights.safetensors"))
+        backbone.fetch("resnet18", tmp_path / "weights.safetensors")
 
 
 @pytest.mark.parametrize(
@@ -230,7 +253,6 @@ def test_a_folder_of_twelve_bit_files_is_not_taken_for_black(study, config, tmp_
     for label in "ab":
         (tmp_path / label).mkdir()
         Image.fromarray(np.full((9, 9), 4000, np.uint16)).save(tmp_path / label / "x.tif")
-    arrays, settings = study.home / "arrays", config["study"] | {"device": "cpu"}
-    spec = files.load(arrays / "backbone.json")
+    encoder = Encoder(study.loaded(study.home)[Backbone], changed(config.study, device="cpu"), None)
     with pytest.raises(UserError, match="set bit_depth"):
-        encode_images(tmp_path, arrays / "backbone.safetensors", spec, settings, "none", {}, 1)
+        encode(user_folder("images", tmp_path), encoder, [], 1)

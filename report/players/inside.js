@@ -66,7 +66,10 @@ export function inside(data) {
   };
   show();
   const panels = group("panels", picture, ...sheets, panel("class scores", scores));
-  panels.style.setProperty("--columns", `1fr ${"1.6fr ".repeat(sheets.length)} minmax(auto, 1.5fr)`);
+  panels.style.setProperty(
+    "--columns",
+    `1fr ${"1.6fr ".repeat(sheets.length)} minmax(auto, 1.5fr)`,
+  );
   return [
     group("controls", example, button("Previous", move(-1)), button("Next", move(1))),
     panels,

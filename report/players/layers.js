@@ -53,22 +53,26 @@ function convolution(x, { options, shape }, { weight, bias }) {
   });
 }
 
-const pooling = (reduce) => (x, { options, shape }) => {
-  const { slide, area } = windowOf(x, options);
-  return fill(shape, (c, i, j) => {
-    const met = [];
-    slide(c, i, j, (value) => met.push(value));
-    return reduce(met, area);
-  });
-};
+const pooling =
+  (reduce) =>
+  (x, { options, shape }) => {
+    const { slide, area } = windowOf(x, options);
+    return fill(shape, (c, i, j) => {
+      const met = [];
+      slide(c, i, j, (value) => met.push(value));
+      return reduce(met, area);
+    });
+  };
 
 const mean = (values, count) => values.reduce((sum, value) => sum + value) / count;
 
 /** Pooling to a given size, which is plain pooling wherever that size divides the input's. */
-const adaptive = (pool) => (x, { shape }) => {
-  const size = [1, 2].map((axis) => Math.floor(x.shape[axis] / shape[axis]));
-  return pool(x, { options: { kernel_size: size, stride: size }, shape });
-};
+const adaptive =
+  (pool) =>
+  (x, { shape }) => {
+    const size = [1, 2].map((axis) => Math.floor(x.shape[axis] / shape[axis]));
+    return pool(x, { options: { kernel_size: size, stride: size }, shape });
+  };
 
 function batchNorm(x, { options }, { weight, bias, running_mean, running_var }) {
   const each = x.values.length / x.shape[0];
@@ -85,7 +89,10 @@ const linear = (x, { shape }, { weight, bias }) =>
     return x.values.reduce((sum, value, n) => sum + value * weight[row + n], bias?.[unit] ?? 0);
   });
 
-const each = (change) => (x, { options }) => x.values.map((value) => change(value, options));
+const each =
+  (change) =>
+  (x, { options }) =>
+    x.values.map((value) => change(value, options));
 const unchanged = (x) => x.values;
 const sigmoid = (value) => 1 / (1 + Math.exp(-value));
 const largest = pooling((values) => Math.max(...values));

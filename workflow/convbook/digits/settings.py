@@ -9,8 +9,8 @@ MOST_EXAMPLES = 100_000
 
 
 class Digits(Section):
-    dataset: OptionalPath
-    examples: int = Field(ge=8, le=MOST_EXAMPLES)
-    side: int = Field(ge=SMALLEST_SIDE, le=64)
+    dataset: OptionalPath = None
+    examples: int = Field(default=2000, ge=8, le=MOST_EXAMPLES)
+    side: int = Field(default=28, ge=SMALLEST_SIDE, le=64)
     test_share: float = Field(ge=0.01, le=0.99)
     split_seed: Seed

@@ -242,7 +242,7 @@ def backward(
 
 
 @inner
-def count_wrong(output: Map, target: Map, inside: Map) -> float:
+def count_wrong(output: Map, target: Map, inside: Map) -> np.float32:
     half = np.float32(0.5)
     wrong = np.float32(0)
     for p in range(len(output)):

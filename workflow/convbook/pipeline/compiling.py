@@ -54,4 +54,5 @@ def for_python(**options: Any) -> Any:
 
 def for_compiled_code(**options: Any) -> Any:
     """A decorator for helpers. With no cache and no wrapper for Python, they compile sooner."""
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)
+    without_wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(**without_wrappers, **options)

@@ -39,7 +39,7 @@ class Chapters(Section):
 
 class Config(Chapters):
     results: Annotated[str, FromHome, AfterValidator(_plain_folder)]
-    store_limit_gb: float = Field(ge=0)
+    store_limit_gb: float = Field(default=2, ge=0)
     bit_depth: Annotated[Annotated[int, Field(ge=8, le=16)] | None, Blank]
     picture: OptionalPath
     mask: OptionalPath

@@ -1,4 +1,8 @@
-"""What every subject's settings are made of. Their defaults are in config/config.yaml."""
+"""What every subject's settings are made of. Their defaults are in config/config.yaml.
+
+A setting that came after the first release repeats its default in its type, because a user may
+have kept their own config.yaml from before it.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar

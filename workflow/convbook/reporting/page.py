@@ -24,7 +24,7 @@ class Page:
             name: TypeAdapter(kinds[name]).validate_python(value)
             for name, value in self.context.settings.items()
         }
-        # Any other section is absent, so a page cannot show a setting that is not in its recipe.
+        # The other sections are absent, so a page cannot show one that is not in its recipe.
         self.settings = Config.model_construct(**sections)
 
     @property

@@ -12,9 +12,9 @@ ADAM_MEMORY, ADAM_EPSILON, ADAMW_DECAY = 0.999, 1e-8, 0.01
 
 
 class Optimiser(Section):
-    optimiser: Literal["adam", "adamw", "sgd"]
+    optimiser: Literal["adam", "adamw", "sgd"] = "adam"
     learning_rate: Rate
-    momentum: float = Field(ge=0, le=0.999)
+    momentum: float = Field(default=0.9, ge=0, le=0.999)
     batch_size: int = Field(ge=1, le=2048)
 
     @property

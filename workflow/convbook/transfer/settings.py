@@ -17,8 +17,8 @@ Names = Annotated[
 
 
 class Classes(Section):
-    source_classes: Names
-    target_classes: Names
+    source_classes: Names = Field(default=[])
+    target_classes: Names = Field(default=[])
 
 
 class Tuning(Section):

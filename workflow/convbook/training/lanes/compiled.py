@@ -1,6 +1,8 @@
 """How this package's functions are compiled."""
 
-import numba
+from typing import Any
+
+from numba import extending
 
 from convbook.pipeline.compiling import for_compiled_code, for_python
 
@@ -11,4 +13,6 @@ compiled = for_python(**_OPTIONS)
 inner = for_compiled_code(**_OPTIONS)
 # A function is optimised again within each of its callers. One that only passes work on is merged
 # into its caller first, which spares a round.
-merged = numba.njit(**_OPTIONS, inline="always")
+merged = for_compiled_code(**_OPTIONS, inline="always")
+# Such a function runs while its caller is compiled, and writes the instructions for that call.
+intrinsic: Any = extending.intrinsic

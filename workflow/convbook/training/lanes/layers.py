@@ -14,18 +14,18 @@ Kernel size, stride and dilation are all in those two tables.
 from typing import TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from convbook.training.lanes.compiled import inner, merged
+from convbook.training.lanes.slices import stretch
 from convbook.training.lanes.sums import add_products
 from convbook.training.lanes.vector import (
     LANES,
     add_to,
     load,
+    lowest_bit,
     nonzero_bits,
     spread,
     store,
-    stretch,
     total,
     where,
     zeros,
@@ -131,7 +131,7 @@ def sparse_convolution_backward(
         for first in range(0, filters, LANES):
             waiting = nonzero_bits(load(dy, window * filters + first))
             while waiting:
-                f = first + trailing_zeros(waiting)
+                f = first + lowest_bit(waiting)
                 waiting &= waiting - 1  # clears the lowest bit
                 slope = spread(dy, window * filters + f)
                 for tap in range(0, len(taps), LANES):

@@ -11,7 +11,7 @@ import numpy as np
 from convbook.training.lanes import layers
 from convbook.training.lanes.compiled import compiled, inner, merged
 from convbook.training.lanes.optimisers import Descent, adam_step, sgd_step
-from convbook.training.lanes.vector import part, stretch
+from convbook.training.lanes.slices import part, stretch
 
 PADDING, CONVOLUTION, SPARSE_CONVOLUTION, RELU, POOLING, DROPOUT, LINEAR = range(7)
 

@@ -11,7 +11,9 @@ from typing import Any
 from llvmlite import binding, ir
 from numba import config, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from convbook.training.lanes.compiled import intrinsic
 
 _FEATURES = config.CPU_FEATURES or binding.get_host_cpu_features().flatten()  # type: ignore[attr-defined]
 LANES = 16 if "+avx512f" in _FEATURES else 8  # as many as one register holds
@@ -138,6 +140,12 @@ def nonzero_bits(_: Any, value: Any) -> Any:
     return types.int64(vector), emit
 
 
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return bits(bits), lambda _, llvm, __, values: llvm.cttz(*values, ir.IntType(1)(1))
+
+
 @intrinsic(prefer_literal=True)
 def registers(_: Any, count: Any) -> Any:
     """An array for a constant count of vectors. LLVM keeps so small a one out of memory."""
@@ -150,35 +158,3 @@ def registers(_: Any, count: Any) -> Any:
         return array._getvalue()
 
     return kind(count), emit
-
-
-def _view(context: Any, llvm: Any, kind: Any, array: Any, at: Any, length: Any) -> Any:
-    view = context.make_array(kind)(context, llvm, array)
-    view.data = llvm.gep(view.data, [at], inbounds=True)
-    view.nitems = length
-    view.shape = cgutils.pack_array(llvm, [length])
-    return view._getvalue()
-
-
-@intrinsic
-def part(_: Any, array: Any, span: Any, times: Any) -> Any:
-    """array[start : start + size × times], where `span` is (start, size).
-
-    A slice checks its bounds, which makes it slow to compile and to run.
-    """
-
-    def emit(context: Any, llvm: Any, signature: Any, values: Any) -> Any:
-        whole, pair, count = values
-        pair = llvm.load(llvm.bitcast(pair, ir.ArrayType(count.type, 2).as_pointer()), align=8)
-        start, size = cgutils.unpack_tuple(llvm, pair)
-        return _view(context, llvm, array, whole, start, llvm.mul(size, count))
-
-    return array(array, span, types.intp), emit
-
-
-@intrinsic
-def stretch(_: Any, array: Any, at: Any, length: Any) -> Any:
-    """array[at : at + length], likewise."""
-    return array(array, types.intp, types.intp), lambda context, llvm, _, values: _view(
-        context, llvm, array, *values
-    )
