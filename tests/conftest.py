@@ -69,10 +69,10 @@ class Project:
         return jobs_in(self.run(*arguments, "--dry-run", **options))
 
     @contextmanager
-    def running(self, *arguments, until, env=None, cores=2):
+    def running(self, *arguments, until, env=None):
         """A run in a process group of its own, as in a terminal, once `until()` is true."""
         process = subprocess.Popen(
-            self.command(*arguments, cores=cores),
+            self.command(*arguments),
             cwd=self.root,
             env=os.environ | (env or {}),
             stdout=subprocess.DEVNULL,

@@ -35,7 +35,7 @@ def test_nothing_reruns_after_moving_the_project_and_touching_every_file(project
     ("path", "old", "new", "expected"),
     [
         ("report/sections/_why.qmd", "ruinous", "costly", RENDER),
-        ("report/players/layers.js", "0.01", "0.02", {"check_figure", *READERS}),
+        ("report/players/layers.js", "0.01", "0.02", {"check_figure", *RENDER}),
         (f"{LIBRARY}/cnn/figures.py", '"accuracy")', '"score")', {"plot_cnn", *RENDER}),
         (f"{LIBRARY}/duck/backprop.py", "1e12", "1e13", KERNEL | MARKING),
         (f"{LIBRARY}/training/lanes/trainer.py", "12_000", "6_000", SEEDS),

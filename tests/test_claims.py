@@ -141,7 +141,8 @@ def plant(results, name, where, values):
     found = getattr(results[kind], field)
     if isinstance(found, pd.DataFrame):
         chosen = (found[list(where)] == pd.Series(where)).all(axis=1)
-        found.loc[chosen, list(values)] = list(values.values())
+        for column, value in values.items():
+            found[column] = found[column].astype(object).mask(chosen, value).infer_objects()
     else:
         setattr(results[kind], field, replace(found, **values))
 

@@ -30,7 +30,7 @@ def test_the_example_adds_a_setting_a_claim_and_a_figure(project, visit):
     touched = list(follow(project))
     assert all(re.search("/kernels[/.]|scripts/|config/|sections/", name) for name in touched)
     subprocess.run(
-        [sys.executable, "-m", "ruff", "check", "--isolated", "workflow"],
+        [sys.executable, "-m", "ruff", "check", "--config", ROOT / "pyproject.toml", "workflow"],
         cwd=project.root,
         check=True,
     )

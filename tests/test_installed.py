@@ -35,7 +35,7 @@ def test_the_wheel_builds_the_report_in_the_current_folder(built, tmp_path):
     assert run(convbook, "--version").startswith("convbook 0.")
     assert "predict" in run(convbook, "--help")
     assert "draw_duck" in run(convbook, "run", "data", "-n", cwd=work)
-    assert "draw_duck" in run(
+    assert "mem_mb=1500" in run(
         convbook, "run", "data", "-n", "--profile", "profiles/slurm", cwd=work
     )
     run(convbook, "run", "--configfile", "mine.yaml", "--config", "results=out", cwd=work)

@@ -45,7 +45,7 @@ def test_arguments_win_and_paths_are_taken_as_typed():
     ("text", "message"),
     [
         ("cnn: {epoch: 3}", "cnn.epoch; did you mean cnn.epochs"),
-        ("zebra: 3", "unknown setting zebra; the keys there are results"),
+        ("zebra: 3", "unknown setting zebra; the keys there are .*results"),
         ("cnn: {epochs: yes}", "cnn.epochs cannot be 'yes': use a valid integer"),
         ("cnn: {epochs: 2.5}", "cnn.epochs"),
         ("cnn: {dropout: 1}", "cnn.dropout .* less than or equal to 0.95"),

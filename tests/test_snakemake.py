@@ -1,6 +1,5 @@
 """Snakemake's own options, and mistakes in a rule or a script."""
 
-import json
 import re
 import subprocess
 
@@ -19,11 +18,9 @@ def test_every_rule_has_a_description(fresh):
 
 
 def test_lint_finds_only_what_the_docs_answer(fresh):
-    output = fresh.run("--lint", "json", *OWN_DATA, fails=True)
-    found = json.loads(output[output.index("{\n") : output.rindex("}") + 1])
-    titles = {
-        lint["title"] for item in found["snakefiles"] + found["rules"] for lint in item["lints"]
-    }
+    output = fresh.run("--lint", "text", *OWN_DATA, fails=True)
+    titles = set(re.findall(r"^ +\* (.*):$", output, re.MULTILINE))
+    assert titles
     docs = " ".join((ROOT / "docs" / "extending.md").read_text().split())
     assert [title for title in titles if title.rstrip(".") not in docs] == []
 
@@ -59,10 +56,13 @@ def test_the_slurm_pages_advice_keeps_the_profiles_limits(fresh):
     fresh.edit(
         "profiles/slurm/config.yaml", "default-resources:\n", f"default-resources:\n{advice}"
     )
-    output = fresh.run("data", "--profile", "profiles/slurm", "--dry-run", "--verbose")
-    [resources] = set(re.findall(r"^ +resources: (.*)", output, re.MULTILINE)) or [output]
-    for wanted in ("mem_mb", "runtime", "slurm_account", "slurm_partition"):
-        assert wanted in resources
+    output = fresh.run("data", "--profile", "profiles/slurm", "--dry-run")
+    [resources] = re.findall(r"load_digits, because .*\n +resources: (.*)", output)
+    wanted = {"mem_mb=1500", "runtime=10", "slurm_account=mine", "slurm_partition=short"}
+    assert set(resources.split(", ")) == wanted
+    [option] = re.findall(r"`(--default-resources \w[^`]*)`", page)
+    output = fresh.run("data", "--profile", "profiles/slurm", "--dry-run", *option.split())
+    assert "mem_mb=1500" in output and "runtime=10" in output
 
 
 def test_forcing_a_rule_reruns_it_and_what_reads_it(built):

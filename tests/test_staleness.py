@@ -5,11 +5,16 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
 from conftest import RENDER, checkout, jobs_in, wait_for
 from test_caching import KERNEL, LIBRARY, MARKING, plots
+
+from convbook.errors import UserError
+from convbook.pipeline import userfiles
+from convbook.pipeline.userfiles import unchanged, user_file, user_folder
 
 DARKER = "duck={shades: {water: 0.1}}"
 
@@ -53,15 +58,41 @@ def test_an_edit_during_a_build_leaves_no_trace_once_undone(project, built):
 
 
 def test_a_users_file_that_changes_during_a_build_stops_it(project):
-    project.forget("load_digits")
     project.forget("draw_duck")
-    first = ("--prioritize", "split_digits")
-    with project.running("data", *first, until=project.started("load_digits"), cores=1) as build:
+    with project.running("data", until=lambda: project.stored("draw_duck")) as build:
         project.edit("config/duck.txt", ".", "#")
         assert build.wait(200) != 0
     assert (
         "duck.txt changed during the build" in (project.results / "logs/draw_duck.log").read_text()
     )
+
+
+def test_so_does_one_that_is_changed_and_put_back_while_a_job_reads_it(tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text("a")
+    given = [user_file("picture", path), user_folder("images", tmp_path)]
+    path.touch()
+    for value in given:
+        with unchanged([value]):
+            pass
+        with pytest.raises(UserError, match="changed during the build"), unchanged([value]):
+            time.sleep(0.02)  # past the grain of the file system's clock
+            path.write_text("b")
+            path.write_text("a")
+
+
+def test_a_folders_digests_are_remembered_only_until_a_file_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(userfiles, "SETTLED", 0)
+    (tmp_path / "mine.txt").write_text("a")
+    os.utime(tmp_path / "mine.txt", (0, 0))
+    time.sleep(0.02)
+    before = user_folder("images", tmp_path).digest
+    with monkeypatch.context() as patch:
+        patch.setattr(userfiles.disk, "file_digest", lambda path: "read again")
+        assert user_folder("images", tmp_path).digest == before
+    (tmp_path / "mine.txt").write_text("b")
+    os.utime(tmp_path / "mine.txt", (0, 0))
+    assert user_folder("images", tmp_path).digest != before
 
 
 def test_an_orphaned_job_spoils_nothing(project, built):
@@ -143,7 +174,7 @@ def quarto_on_path(folder, version):
 @pytest.mark.skipif(bool(shutil.which("quarto")), reason="the build used the Quarto on PATH")
 def test_quartos_version_counts_and_an_old_one_is_passed_over(built, tmp_path):
     newer = built.planned(env=quarto_on_path(tmp_path, "1.99.1"))
-    assert newer == {"check_figure", "judge_claims", *RENDER}
+    assert newer == {"check_figure", *RENDER}
     assert built.planned(env=quarto_on_path(tmp_path, "1.3.450")) == set()
 
 

@@ -261,8 +261,11 @@ def test_a_run_depends_only_on_its_seed(activation):
 
 def test_an_epoch_may_end_with_one_example_under_batchnorm():
     net = nn.Sequential(nn.Flatten(), nn.Linear(64, 5), nn.BatchNorm1d(5), nn.Linear(5, 4))
-    plain.fit(net, noise(9), ADAM, 2)
-    assert net[2].num_batches_tracked == 2
+    before = deepcopy(net)
+    plain.fit(net, noise(1), ADAM, 1)
+    assert not torch.equal(net[1].weight, before[1].weight)
+    assert torch.equal(net[2].running_mean, before[2].running_mean)
+    assert net.training
 
 
 @given(st.integers(1, 40), st.integers(1, 50))

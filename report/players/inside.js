@@ -66,10 +66,8 @@ export function inside(data) {
   };
   show();
   const panels = group("panels", picture, ...sheets, panel("class scores", scores));
-  panels.style.setProperty(
-    "--columns",
-    `1fr ${"1.6fr ".repeat(sheets.length)} minmax(auto, 1.5fr)`,
-  );
+  const room = classes.some((name) => name.length > 2) ? "2.6fr" : "1.5fr"; // for the scores
+  panels.style.setProperty("--columns", `1fr ${"1.6fr ".repeat(sheets.length)} ${room}`);
   return [
     group("controls", example, button("Previous", move(-1)), button("Next", move(1))),
     panels,

@@ -51,13 +51,14 @@ def confusion_matrix(predictions: pd.DataFrame, classes: list[str]) -> Figure:
 
 def mistakes(predictions: pd.DataFrame, examples: Examples) -> Figure:
     wrong = predictions.query("label != predicted").sort_values("confidence", ascending=False)
-    shown = wrong.head(MISTAKES_SHOWN)
-    columns = min(8, max(6, len(shown)))
+    names = [style.shortened(name, longest=14) for name in examples.classes]
+    wordy = max(map(len, names)) > 2  # then each name gets a line, and a wider panel
+    shown = wrong.head(12 if wordy else MISTAKES_SHOWN)
+    columns = 6 if wordy else min(8, max(6, len(shown)))
     rows = max(1, math.ceil(len(shown) / columns))
-    names = [style.shortened(name, longest=11) for name in examples.classes]
-    reading = " read as " if max(map(len, names)) <= 2 else "\nread as\n"
-    caption_height = 0.4 + 0.15 * reading.count("\n")
-    figure, axes = style.canvas(rows * (style.WIDTH / columns + caption_height), rows, columns)
+    reading = "\nread as\n" if wordy else " read as "
+    height = style.WIDTH / columns + (0.7 if wordy else 0.4)
+    figure, axes = style.canvas(rows * height, rows, columns)
     for ax in axes.flat[len(shown) :]:
         ax.set_axis_off()
     for ax, one in zip(axes.flat, shown.itertuples(), strict=False):
@@ -112,6 +113,6 @@ def variants(runs: pd.DataFrame, summary: pd.DataFrame, single_run: float) -> Fi
     ax.set_yticks(range(len(summary)), summary["variant"].map(VARIANTS), color=INK)
     ax.set(xlabel="test accuracy", ylim=(len(summary) - 0.5, -0.7))
     style.percent(ax.xaxis)
-    names = ["one seed", "mean and interval", "the chapter's run, replayed"]
+    names = ["one seed", "mean and interval", "the single run"]
     figure.legend(dots + bar + star, names, loc="outside upper right", ncols=3)
     return figure

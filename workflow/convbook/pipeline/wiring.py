@@ -23,6 +23,8 @@ RUN = "bash {params.job:q} {threads} 2>&1 | tee {log:q}"
 LOG = f"<stored>/{view.LOG}"
 WHY = "{params.why}"
 DONE = "{rule}, the target"  # in place of a list of all its files
+# Snakemake gives every job these, or derives them from the others.
+USUAL = {"_cores", "_nodes", "tmpdir", "mem", "mem_mib", "disk", "disk_mb", "disk_mib"}
 HELPERS = [f"workflow/convbook/pipeline/{module}.py" for module in ("view", "install_quarto")]
 
 
@@ -130,11 +132,13 @@ class Pipeline:
             recipes = list(filter(store.holds, recipes))
         return [ancient(path) for recipe in recipes for path in store.files_of(recipe)]
 
-    def _why(self, wildcards: Any) -> str:
+    def _why(self, wildcards: Any, resources: Any) -> str:
         if self.workflow.remote_exec:
             return wildcards.job
         job = self.plan.by_name[wildcards.job]
-        return f"{job.recipe.step}, because {self._reason(job)}"
+        why = f"{job.recipe.step}, because {self._reason(job)}"
+        asked = [f"{name}={value}" for name, value in resources.items() if name not in USUAL]
+        return f"{why}\n    resources: {', '.join(asked)}" if asked else why
 
     def _reason(self, job: Job) -> str:
         if store.holds(job.recipe):

@@ -8,14 +8,15 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import config, types
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from convbook.training.lanes.compiled import intrinsic
 
-_FEATURES = config.CPU_FEATURES or binding.get_host_cpu_features().flatten()  # type: ignore[attr-defined]
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()  # that Numba compiles for
 LANES = 16 if "+avx512f" in _FEATURES else 8  # as many as one register holds
 
 _NUMBERS = ir.VectorType(ir.FloatType(), LANES)
