@@ -9,9 +9,10 @@ quick=(-m snakemake --configfile config/quick.yaml)
 if [[ ${1:-} != --inside ]]; then
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
-  .venv/bin/python "${quick[@]}" --cores all --quiet --config results="$work/local"  # this fetches Quarto, too
+  # Each build has a working folder, and so a store, of its own. This one fetches Quarto, too.
+  .venv/bin/python "${quick[@]}" --cores all --quiet --directory "$work/local"
   unshare --net --uts --mount-proc --pid --kill-child bash tests/slurm.sh --inside "$work"
-  diff -r "$work/local/tables" "$work/slurm/tables"
+  diff -r "$work"/{local,slurm}/results/quick/tables
   echo "The tables from Slurm equal the local ones."
   exit
 fi
@@ -40,6 +41,7 @@ SlurmctldLogFile=$work/slurmctld.log
 SlurmdLogFile=$work/slurmd.log
 SlurmdParameters=config_overrides
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=16000
+MinJobAge=3600
 PartitionName=all Nodes=localhost Default=YES State=UP
 CONF
 mkdir "$work/state" "$work/spool"
@@ -52,7 +54,9 @@ timeout 60 bash -c 'until sinfo -h -o %t | grep -qx idle; do sleep 1; done'
 # Snakemake does not quote its interpreter in a job's command, so that path must have no space.
 ln -s "$PWD/.venv" "$work/venv"
 timeout 1200 "$work/venv/bin/python" "${quick[@]}" \
-  --profile profiles/slurm --config results="$work/slurm" \
+  --profile profiles/slurm --directory "$work/slurm" \
   --slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2 \
   --seconds-between-status-checks 2 --slurm-logdir "$work/logs"
-echo "Slurm completed $(squeue -h --states COMPLETED | wc -l) jobs."
+completed=$(squeue -h --states COMPLETED | wc -l)
+echo "Slurm completed $completed jobs."
+test "$completed" -eq "$(ls "$work/slurm/results/quick/recipes" | wc -l)"

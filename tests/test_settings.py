@@ -19,6 +19,7 @@ def load(tmp_path, text):
         "cnn:\n  # epochs: 3\n",
         "transfer: {sizes: [448, 200, 100, 50, 20, 10]}",
         "picture: null",
+        "{device: CPU, cnn: {optimiser: Adam}}",
         "",
         "# nothing\n",
         "transfer: {source_classes: [], target_classes: null}",

@@ -36,6 +36,7 @@ def _from_home(path: str | None) -> str | None:
 
 
 FromHome = AfterValidator(_from_home)
+AnyCase = BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name)
 Blank = BeforeValidator(_blank_is_none)
 Ascending = AfterValidator(_ascending)
 MOST_LEVELS = 24  # of a setting that is swept; a figure can hold no more
@@ -47,5 +48,5 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Steps = Annotated[int, Field(ge=1, le=1_000_000)]
 Epochs = Annotated[int, Field(ge=1, le=10_000)]
-Device = Literal["cpu", "cuda", "auto"]
+Device = Annotated[Literal["cpu", "cuda", "auto"], AnyCase]
 OptionalPath = Annotated[str | None, Blank, FromHome]

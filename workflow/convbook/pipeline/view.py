@@ -22,6 +22,10 @@ def _record_path(folder: Path, step: str) -> Path:
     return folder / "recipes" / f"{step}.json"
 
 
+def log_path(folder: Path, step: str) -> Path:
+    return folder / "logs" / f"{step}.log"
+
+
 def record(folder: Path, step: str) -> Record | None:
     return Record.read(_record_path(folder, step))
 
@@ -31,10 +35,13 @@ def records(folder: Path) -> dict[str, Record]:
     return {step: record for step, record in found.items() if record}
 
 
+def _public(record: Record) -> list[str]:
+    return [path for path in record.digests if not path.startswith(PRIVATE)]
+
+
 def _shown(record: Record) -> dict[str, str]:
     """The digests of a job's files, by their paths in a results folder."""
-    public = (path for path in record.digests if not path.startswith(PRIVATE))
-    return {record.recipe.shown_as(path): record.digests[path] for path in public}
+    return {record.recipe.shown_as(path): record.digests[path] for path in _public(record)}
 
 
 def outdated(folder: Path, entry: str) -> list[Path]:
@@ -56,43 +63,45 @@ def leftovers(folder: Path, entries: list[str]) -> set[str]:
 
 def publish(folder: Path, entries: list[str], whole: bool) -> None:
     """Bring a folder up to date with these entries. If they are its `whole`, remove the rest."""
-    before = records(folder)
-    copies: dict[Path, Path] = {}
-    kept: set[str] = set()
-    for entry in entries:
-        made = _checked(entry)
-        kept.update(_shown(made))
-        places = {
-            folder / made.recipe.shown_as(path): STORE / entry / path for path in made.digests
-        }
-        changed = outdated(folder, entry)
-        copies |= {path: places.get(path, STORE / entry / RECORD) for path in changed}
-        if changed and (STORE / entry / LOG).exists():
-            copies[folder / "logs" / f"{step_of(entry)}.log"] = STORE / entry / LOG
-    _copy_all(copies)
-
+    made = [_checked(entry) for entry in entries]
     spare = leftovers(folder, entries)
-    for step, old in before.items():
-        if whole or step not in spare:
-            for path, digest in _shown(old).items():
-                # A file that someone has changed is theirs, and stays.
-                if (
-                    path not in kept
-                    and ".." not in path
-                    and disk.file_digest(folder / path) == digest
-                ):
-                    (folder / path).unlink()
-    for step in spare if whole else ():
-        _record_path(folder, step).unlink()
+    replaced = [old for step, old in records(folder).items() if whole or step not in spare]
+    _copy_all({path: source for one in made for path, source in _copies(folder, one).items()})
+    still_made = {path for one in made for path in _shown(one)}
+    for old in replaced:
+        _remove(folder, old, but=still_made)
+    if whole:
+        for step in spare:
+            _record_path(folder, step).unlink()
 
 
 def _checked(entry: str) -> Record:
     made = Record.read(STORE / entry / RECORD)
-    public = [path for path in made.digests if not path.startswith(PRIVATE)] if made else []
-    if made and all(disk.file_digest(STORE / entry / p) == made.digests[p] for p in public):
+    if made and all(disk.file_digest(STORE / entry / p) == made.digests[p] for p in _public(made)):
         return made
     shutil.rmtree(STORE / entry)
     raise UserError(f"{STORE / entry} was damaged, and has been dropped; run again to remake it")
+
+
+def _copies(folder: Path, made: Record) -> dict[Path, Path]:
+    """Each file that the folder needs of a job, and where it lies in the store."""
+    recipe = made.recipe
+    stored = STORE / recipe.entry
+    sources = {folder / recipe.shown_as(path): stored / path for path in _public(made)}
+    sources[_record_path(folder, recipe.step)] = stored / RECORD
+    copies = {path: sources[path] for path in outdated(folder, recipe.entry)}
+    if copies and (stored / LOG).exists():
+        copies[log_path(folder, recipe.step)] = stored / LOG
+    return copies
+
+
+def _remove(folder: Path, old: Record, but: set[str]) -> None:
+    """A file that someone has changed is theirs, and stays."""
+    for path, digest in _shown(old).items():
+        if path in but or not (folder / path).resolve().is_relative_to(folder.resolve()):
+            continue
+        if disk.file_digest(folder / path) == digest:
+            (folder / path).unlink()
 
 
 def _copy_all(copies: dict[Path, Path]) -> None:

@@ -157,7 +157,7 @@ class Pipeline:
             store.mark_used(planned.recipe)
         for running in self.workflow.dag.needrun_jobs():
             if job := self.plan.by_name.get(running.wildcards_dict.get("job")):
-                log = self.targets.folder_of(job) / "logs" / f"{job.recipe.step}.log"
+                log = view.log_path(self.targets.folder_of(job), job.recipe.step)
                 write_order(job, self.sources, log)
         self.targets.write_orders()
 

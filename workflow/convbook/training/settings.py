@@ -1,18 +1,18 @@
 """The settings of training and of its statistics."""
 
 import math
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from convbook.pipeline.section import Rate, Section
+from convbook.pipeline.section import AnyCase, Rate, Section
 
 # torch's defaults
 ADAM_MEMORY, ADAM_EPSILON, ADAMW_DECAY = 0.999, 1e-8, 0.01
 
 
 class Optimiser(Section):
-    optimiser: Literal["adam", "adamw", "sgd"] = "adam"
+    optimiser: Annotated[Literal["adam", "adamw", "sgd"], AnyCase] = "adam"
     learning_rate: Rate
     momentum: float = Field(default=0.9, ge=0, le=0.999)
     batch_size: int = Field(ge=1, le=2048)
