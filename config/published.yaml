@@ -1,7 +1,7 @@
 # What the two chapters say. These values are compared with; no experiment reads them.
 
 # The chapters' own settings, in groups. Where ours is a list, it must include the value.
-# "drawing", "data", "task" and "net" are measured on what is in use.
+# "drawing", "data", "task", "net" and "loop" are measured on what is in use.
 settings:
   data: {data.digits: true, data.examples: 1797, digits.test_share: 0.25, digits.split_seed: 0}
   target:
@@ -26,6 +26,7 @@ settings:
       - Dropout
       - Linear
   training:
+    loop.usual: true
     cnn.dropout: 0.25
     cnn.optimiser: adam
     cnn.learning_rate: 0.002
@@ -54,6 +55,7 @@ settings:
 choices:
   usual: {marking.usual_step_size: 0.1, marking.learned_share: 0.9}
   equal_steps: {transfer.steps: 280}
+  control: {fading.shuffled: 0}
   tuning: {transfer.head_steps: 20, transfer.tuning_rate: 0.0005}
 
 # How the ledger names a difference, where a key and its value would not be plain.
@@ -62,6 +64,7 @@ in_words:
   data.examples: other images
   task.source: other source classes
   task.target: other target classes
+  loop.usual: another training loop
   net.as_set: another net than this small_cnn
   net.layers: another net than this small_cnn
 
@@ -167,7 +170,11 @@ claims:
     needs: [target, net, training, equal_steps, tuning]
     judge: transfer.tuning_beats_frozen
   - {<<: *fading, claim: It does so at the price of more data, judge: transfer.tuning_needs_data}
-  - {<<: *fading, id: D17, claim: Transfer fades as the domains grow apart, judge: transfer.fades}
+  - <<: *fading
+    id: D17
+    claim: Transfer fades as the domains grow apart
+    needs: [target, net, training, equal_steps, control]
+    judge: transfer.fades
   - {<<: *fading, id: D17, claim: First the deeper layers must be tuned, judge: transfer.tuning_comes_first}
   - {<<: *fading, id: D17, claim: Far enough out scratch is best, judge: transfer.scratch_wins_far_out}
   - id: K1

@@ -153,10 +153,11 @@ def built(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built"
     with FileLock(f"{folder}.lock"):
-        if not (folder / "My Courses/results/quick/report.html").exists():
-            shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
             checkout(folder).run(cores=4)
-    return Project(folder / "My Courses")
+    project = Project(folder / "My Courses")
+    assert (project.results / "report.html").exists(), "the build failed, in an earlier test"
+    return project
 
 
 @pytest.fixture

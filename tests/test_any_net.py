@@ -16,11 +16,13 @@ from convbook.cnn import anatomy, live
 from convbook.cnn.facts import facts_of
 from convbook.cnn.outline import outline_of
 from convbook.cnn.replay import replay
-from convbook.cnn.variants import train_variants
+from convbook.cnn.results import Variants
+from convbook.cnn.variants import strided_cnn, train_variants
 from convbook.errors import UserError
 from convbook.pipeline import quarto
 from convbook.reporting.published import read_published
 from convbook.training.plain import count_parameters
+from convbook.training.results import Trainers
 from convbook.training.runs import Repeat
 from convbook.transfer import regimes
 from convbook.transfer.replay import replay as replay_transfer
@@ -90,6 +92,11 @@ NETS = {
         lambda n: [nn.Flatten(), nn.Linear(64, 9), nn.GELU(), nn.Dropout(0.1), nn.Linear(9, n)],
         (1, 2, 2),
         "has no GELU layer",
+    ),
+    "a norm over whole maps": (
+        lambda n: [nn.Conv2d(1, 4, 3), nn.LayerNorm([4, 6, 6]), *head(n)],
+        (0, 2, 3),
+        "has no LayerNorm layer",
     ),
     "one layer": (lambda n: [nn.Flatten(), nn.Linear(64, n)], (1, 0, 1), ""),
     "a module of its own": (
@@ -174,13 +181,16 @@ def test_tuning_moves_the_last_block(cnn, config, dataset, tasks):
 def test_the_controls_follow_the_net(define, cnn, dataset, rows):
     task = dataset.examples.task(rows.train[:99], rows.test)
     define(NETS["smooth"][0])
-    counts = train_variants(task, [0], cnn, "cpu").runs.set_index("variant").parameters
+    counts = train_variants(task, [Repeat(0, cnn, "cpu")], cnn).runs.set_index("variant").parameters
     assert counts["strided"] == counts["cnn"] + 4 * (4 * 2 * 2 + 1)
-    assert 0 <= counts["cnn"] - counts["dense"] < 64 + 1 + 10
+    assert abs(counts["cnn"] - counts["dense"]) <= (64 + 1 + 10) / 2
+    pools = [nn.MaxPool2d(2, ceil_mode=True), nn.MaxPool2d(3, ceil_mode=True)]
+    define(lambda n: [*block(1, 4, *pools), *head(n)])
+    assert [type(layer) for layer in strided_cnn(cnn, 10, SHAPE)[1:3]] == [nn.Conv2d, nn.MaxPool2d]
     define(NETS["no convolution"][0])
-    block = train_variants(task, [0], cnn, "cpu")
-    assert "strided" not in set(block.runs.variant)
-    assert block.filters.trained.size == 0
+    runs = train_variants(task, [Repeat(0, cnn, "cpu")], cnn)
+    assert "strided" not in set(runs.runs.variant)
+    assert runs.filters.trained.size == 0
 
 
 def test_every_trainer_obeys_the_optimiser(cnn, dataset, rows):
@@ -189,7 +199,9 @@ def test_every_trainer_obeys_the_optimiser(cnn, dataset, rows):
     slow = changed(cnn, optimiser="sgd", momentum=0, epochs=3)
     for settings, learns in ((changed(cnn, epochs=3), True), (slow, False)):
         assert (replay(dataset.examples, rows, settings).curves.test_accuracy.max() > 0.4) == learns
-        assert (train_variants(task, [0], settings, "cpu").runs.accuracy.max() > 0.4) == learns
+        assert (
+            train_variants(task, [Repeat(0, settings, "cpu")], settings).runs.accuracy.max() > 0.4
+        ) == learns
 
 
 def zeroed(net):
@@ -231,7 +243,8 @@ def test_any_edit_tells_the_net_from_the_chapters(monkeypatch, cnn, edit):
             "layer 2 .*Conv2d, cannot take its 4×8×8",
         ),
         (lambda n: [*[nn.MaxPool2d(2)] * 4, *head(n)], "layer 4 .* cannot take its 1×1×1"),
-        (lambda n: head(7), "ends in 7 values, but there are 10 classes"),
+        (lambda n: head(7), "ends in 7 values, but this task has 10 classes"),
+        (lambda n: [nn.ReLU, *head(n)], "fails: .* is not a Module"),
     ],
 )
 def test_a_net_that_cannot_work_is_explained(define, cnn, layers, message):
@@ -261,7 +274,7 @@ def test_an_edited_net_gets_a_true_report(project, visit, dataset):
 
     page = visit(project.results / "report.html")
     assert "5×5 convolution" in page.inner_text("#tbl-layers")
-    assert "train it with plain stochastic gradient descent" in page.inner_text("body")
+    assert "train it with stochastic gradient descent" in page.inner_text("body")
     assert "layers 7 to 8" in page.inner_text("body")
     pool = nn.MaxPool2d(2)
     first = [nn.Conv2d(1, 16, 5, padding=2), nn.ReLU(), pool]
@@ -274,6 +287,27 @@ def test_an_edited_net_gets_a_true_report(project, visit, dataset):
     shares = [float(text[:-1]) / 100 for text in page.locator(".share").all_inner_texts()]
     np.testing.assert_allclose(shares, expected, atol=0.0006)
     assert page.locator(".sheet").count() == 3
+
+
+def test_an_edited_loop_is_followed_by_the_seeds(project, built):
+    assert built.loaded()[Trainers].agree
+    project.edit("workflow/convbook/training/plain.py", "loss.backward()", "(-loss).backward()")
+    project.run("results/quick/tables/variant_runs.csv")
+    assert project.loaded()[Variants].runs.accuracy.max() < 0.2
+    assert not project.loaded()[Trainers].agree
+
+
+def test_a_file_that_the_net_reads_counts_or_is_refused(project):
+    table = "results/quick/tables/cnn_curves.csv"
+    for folder in (project.root, (project.root / NET).parent):
+        (folder / "width.txt").write_text("4")
+    project.edit(NET, "= cnn.widths", '= 4, int(open("width.txt").read())')
+    assert "a change to width.txt would go unseen" in project.run(table, fails=True)
+    project.edit(NET, '"width.txt"', 'Path(__file__).with_name("width.txt")')
+    project.edit(NET, "from torch", "from pathlib import Path\nfrom torch")
+    project.run(table)
+    project.edit("workflow/convbook/cnn/width.txt", "4", "5")
+    assert "because workflow/convbook/cnn/width.txt changed" in project.run(table, "--dry-run")
 
 
 def test_a_net_that_the_page_cannot_compute_keeps_its_still(project, visit):

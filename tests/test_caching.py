@@ -38,7 +38,7 @@ def test_nothing_reruns_after_moving_the_project_and_touching_every_file(project
         ("report/players/layers.js", "0.01", "0.02", {"check_figure", *RENDER}),
         (f"{LIBRARY}/cnn/figures.py", '"accuracy")', '"score")', {"plot_cnn", *RENDER}),
         (f"{LIBRARY}/duck/backprop.py", "1e12", "1e13", KERNEL | MARKING),
-        (f"{LIBRARY}/training/lanes/trainer.py", "12_000", "6_000", SEEDS),
+        (f"{LIBRARY}/training/lanes/trainer.py", "12_000", "6_000", SEEDS | {"check_trainers"}),
         (f"{LIBRARY}/cnn/net.py", "ReLU", "Tanh", SEEDS | REPLAYS),
         (f"{LIBRARY}/cnn/claims.py", "less than one point", "under a point", READERS),
         ("config/published.yaml", "0.9867", "0.9", READERS),
@@ -157,6 +157,7 @@ def test_a_dry_run_gives_its_reasons_in_words(project):
 def test_a_stage_says_when_it_leaves_the_report_behind(project):
     behind = "report.html is now behind its tables"
     assert behind not in project.run("kernels")
+    assert behind not in project.run("kernels", "report", "-n", "--config", "kernels={image: 3}")
     for _ in ("made now", "nothing to do"):
         assert behind in project.run("kernels", "--config", "kernels={image: 3}")
     assert behind not in project.run("kernels")

@@ -72,6 +72,18 @@ def test_forcing_a_rule_reruns_it_and_what_reads_it(built):
     }
 
 
+@pytest.mark.parametrize(
+    "option", [("--until", "summarise_variants"), ("--omit-from", "summarise_transfer", "plot_cnn")]
+)
+def test_a_build_that_is_cut_short_shows_what_it_made(project, built, option):
+    output = project.run(*option, "--config", "statistics={confidence: 0.8}")
+    assert jobs_in(output) == {"summarise_variants", "publish"}
+    assert project.tables()["variant_summary.csv"] != built.tables()["variant_summary.csv"]
+    assert "report.html is now behind" in output
+    assert jobs_in(project.run(*option)) == {"publish"}
+    assert project.tables() == built.tables()
+
+
 def test_a_target_that_is_no_result_is_named(built):
     assert "reprot is neither a target nor a result" in built.run("reprot", fails=True)
 

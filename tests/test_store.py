@@ -1,6 +1,8 @@
 """The store's bound, its cleaning, and its size in use."""
 
+import os
 import shutil
+import signal
 import subprocess
 
 from conftest import CONVBOOK, jobs_in
@@ -51,10 +53,22 @@ def test_cleaning_keeps_what_is_current_unless_told_otherwise(project, built):
     assert "replay_cnn, because the store no longer holds its result" in project.run("--dry-run")
 
 
-def test_cleaning_waits_for_a_running_build(project):
-    project.forget("mark_duck")
-    with project.running("duck", until=project.started("mark_duck")):
+def test_nothing_is_dropped_from_under_a_running_build(project):
+    other = ("duck", "--config", "marking={starts: 2}", "kernel_learning={seed: 1}")
+    with project.running(*other, until=project.started("learn_kernel")) as build:
+        os.killpg(build.pid, signal.SIGSTOP)
+        for water in (0.1, 0.2):
+            draw(project, water, "results=beside", "store_limit_gb=0")
         assert "a build is running" in clean(project, "--all").stderr
+        os.killpg(build.pid, signal.SIGCONT)
+        assert build.wait(200) == 0
+
+
+def test_a_job_whose_copy_of_the_code_is_gone_keeps_nothing(project):
+    shutil.rmtree(project.root / STORE / "sources")
+    [entry] = project.stored("draw_duck")
+    done = subprocess.run(["bash", entry / "job.sh", "1"], cwd=project.root, capture_output=True)
+    assert b"copy of the code is gone" in done.stdout
 
 
 def test_a_dropped_input_is_remade_without_what_rests_on_it(project):

@@ -185,7 +185,7 @@ def test_changes_to_the_folder_are_noticed_and_only_new_files_decoded(study):
     os.utime(victim, (0, 0))
     assert "92 files, 2 to decode" in run(study, "--until", "encode_images")  # and notes.txt
     victim.write_bytes(original)
-    assert study.planned(*arguments) == set()
+    assert study.planned(*arguments) == {"publish"}
     shutil.rmtree(first)
     assert "92 files, 2 to decode" in run(study, "--until", "encode_images")
     assert {path.name: path.read_bytes() for path in (first / "private").iterdir()} == before

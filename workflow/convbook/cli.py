@@ -53,8 +53,8 @@ def predict(model: Path, paths: list[Path]) -> None:
 def clean(everything: bool) -> None:
     from convbook.pipeline import store
 
-    if any(store.LOCKS.glob("*")):
-        raise UserError("a build is running here; wait for it or, if it is dead, use --unlock")
+    if store.running_builds():
+        raise UserError("a build is running here; wait for it to end")
     dropped, left = store.prune(0, keep_current=not everything)
     print(f"Dropped {dropped / 1e6:,.0f} MB from {store.STORE}; {left / 1e6:,.0f} MB are left.")
 

@@ -34,12 +34,28 @@ rule replay_cnn:
         RUN
 
 
+rule check_trainers:
+    """See that the tuned path trains as the plain loop does."""
+    output:
+        agree="<stored>/arrays/trainers_agree.json",
+    log:
+        LOG,
+    priority: 2  # it compiles that path, once for all the jobs that wait for it
+    params:
+        **script("check_trainers"),
+    message:
+        WHY
+    shell:
+        RUN
+
+
 rule train_variants:
     """Train a block of seeds of the CNN, with and without pooling or geometry."""
     input:
         after("check_sizes"),
         dataset=made_by("load_digits"),
         split=made_by("split_digits"),
+        trainers=made_by("check_trainers"),
     output:
         runs="<stored>/blocks/variants_#.csv",
         filters="<stored>/blocks/filters_#.npz",

@@ -44,6 +44,7 @@ rule sweep_transfer:
         after("check_sizes"),
         dataset=made_by("load_digits"),
         tasks=made_by("split_tasks"),
+        trainers=made_by("check_trainers"),
     output:
         runs="<stored>/blocks/transfer_#.csv",
         curve="<stored>/blocks/curve_#.csv",
@@ -71,6 +72,7 @@ rule sweep_fading:
         after("check_sizes"),
         dataset=made_by("load_digits"),
         tasks=made_by("split_tasks"),
+        trainers=made_by("check_trainers"),
     output:
         runs="<stored>/blocks/fading_#.csv",
     log:

@@ -8,6 +8,7 @@ from convbook.pipeline.results import Results
 from convbook.pipeline.schema import Chapters
 from convbook.reporting import judging
 from convbook.reporting.published import Ledger, read_published
+from convbook.training.results import Trainers
 from convbook.transfer.results import Tasks
 
 
@@ -20,4 +21,5 @@ def main(results: Results, settings: Chapters) -> Ledger:
     facts["data"] = {"digits": examples.digits, "examples": len(examples.labels)}
     facts["task"] = {"source": source, "target": target}
     facts["net"] = facts_of(results[SingleRun].outline, settings.cnn)
+    facts["loop"] = {"usual": results[Trainers].agree}
     return judging.build(read_published(), results, facts)

@@ -4,6 +4,7 @@ import pandas as pd
 
 from convbook.cnn.settings import Training
 from convbook.digits.results import Dataset
+from convbook.training.results import Trainers
 from convbook.training.runs import Repeat, seeds_of
 from convbook.transfer.fading import fade
 from convbook.transfer.results import FadingBlock, Tasks
@@ -14,6 +15,7 @@ from convbook.transfer.sizes import check_fading
 def main(
     dataset: Dataset,
     tasks: Tasks,
+    trainers: Trainers,
     block: int,
     seeds_per_job: int,
     cnn: Training,
@@ -25,6 +27,6 @@ def main(
     check_fading(fading.sizes, target.train.labels)
     each = []
     for seed in seeds_of(block, seeds_per_job):
-        each.append(fade(Repeat(seed, cnn, device), cnn, target, transfer, fading))
+        each.append(fade(Repeat(seed, cnn, device, trainers.agree), cnn, target, transfer, fading))
         print(f"seed {seed} done")
     return FadingBlock(pd.concat(each))

@@ -29,14 +29,17 @@ def new_net(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequential:
     """A flat sequence of layers that has been tried on an image of this shape."""
     try:
         defined = small_cnn(cnn, classes)
-    except (ValueError, IndexError) as error:
-        raise UserError(f"{WHERE} cannot be built with cnn.widths {cnn.widths}: {error}") from None
+    except (ValueError, IndexError, TypeError) as error:
+        raise UserError(f"{WHERE} fails: {error} (it was given cnn.widths {cnn.widths})") from None
     if type(defined) is not nn.Sequential:
         raise UserError(f"{WHERE} must return an nn.Sequential; any module can be a layer of it")
     net = nn.Sequential(*_layers(defined))
     *_, scores = outputs_of_layers(net, torch.zeros(shape))
     if scores.shape != (classes,):
-        raise UserError(f"{WHERE} ends in {_by(scores)} values, but there are {classes} classes")
+        raise UserError(
+            f"{WHERE} ends in {_by(scores)} values, but this task has {classes} classes; "
+            f"size its last layer by `classes`"
+        )
     if not any(map(_learns, net)):
         raise UserError(f"{WHERE} has no layer with weights")
     return net.train()
@@ -66,8 +69,9 @@ def outputs_of_layers(net: nn.Sequential, image: Tensor) -> list[Tensor]:
 
 
 def _learns(layer: nn.Module) -> bool:
-    """Whether it has weights that mix its inputs, as a bias or BatchNorm's scale does not."""
-    return any(parameter.ndim > 1 for parameter in layer.parameters())
+    """Whether it has weights that mix its inputs, as a bias or a norm's scale does not."""
+    mixing = (part for part in layer.modules() if not isinstance(part, nn.LayerNorm | nn.RMSNorm))
+    return any(weight.ndim > 1 for part in mixing for weight in part.parameters(recurse=False))
 
 
 def learning_layers(net: nn.Sequential) -> list[int]:

@@ -10,8 +10,9 @@ from convbook.reporting.page import Page
 from convbook.reporting.words import count, points
 from convbook.tables import rows
 from convbook.training.interval import Interval
+from convbook.training.results import Trainers
 
-OPTIMISERS = {"adam": "Adam", "adamw": "AdamW", "sgd": "plain stochastic gradient descent"}
+OPTIMISERS = {"adam": "Adam", "adamw": "AdamW", "sgd": "stochastic gradient descent"}
 NAMES = {
     "Conv2d": "convolution",
     "MaxPool2d": "max pooling",
@@ -61,9 +62,12 @@ def last_block(page: Page) -> str:
 def training(page: Page) -> str:
     cnn = page.settings.cnn
     split = page.results[Split].rows
+    rates = f"learning rate {cnn.learning_rate:g}, momentum {cnn.momentum:g}"
+    method = f"{OPTIMISERS[cnn.optimiser]} ({rates}) on the cross-entropy"
+    if not page.results[Trainers].agree:
+        method = "the edited loop of `training/plain.py`"
     return (
-        f"We train it with {OPTIMISERS[cnn.optimiser]} (learning rate {cnn.learning_rate:g}, "
-        f"momentum {cnn.momentum:g}) on the cross-entropy for {count(cnn.epochs, 'epoch')}, on "
+        f"We train it with {method} for {count(cnn.epochs, 'epoch')}, on "
         f"{len(split.train):,} of the images, and test it on the other {len(split.test):,}."
     )
 
@@ -91,7 +95,7 @@ def repeats(page: Page) -> str:
 
 def stride_question(page: Page) -> str:
     if "strided" not in set(page.results[Variants].summary["variant"]):
-        return "The chapter also puts a convolution in place of pooling, but this net has none."
+        return "This net has no pooling that a convolution of the same window could stand in for."
     return (
         "*Is pooling needed?* Put a learned convolution of the same window and stride in its place."
     )

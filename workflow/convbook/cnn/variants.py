@@ -20,24 +20,31 @@ from convbook.training.task import Task
 POOLING = nn.MaxPool2d | nn.AvgPool2d
 
 
+def _same_shape(layer: nn.Conv2d, maps: torch.Tensor, pooled: torch.Tensor) -> bool:
+    """With ceil_mode a pooling may have a last, partial window, which no convolution has."""
+    return min(maps.shape[1:]) >= max(layer.kernel_size) and layer(maps).shape == pooled.shape
+
+
 def strided_cnn(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequential:
     """The same net, with a learned convolution of the same window in place of each pooling."""
     net = new_net(cnn, classes, shape)
     image = torch.zeros(shape)
     inputs = [image, *outputs_of_layers(net, image)]
     for number, pool in enumerate(list(net)):
-        if isinstance(pool, POOLING) and not pool.ceil_mode:
+        if isinstance(pool, POOLING):
             width = len(inputs[number])
             window = (pool.kernel_size, pool.stride, pool.padding, getattr(pool, "dilation", 1))
-            net[number] = nn.Conv2d(width, width, *window)
+            convolution = nn.Conv2d(width, width, *window)
+            if not pool.ceil_mode or _same_shape(convolution, *inputs[number : number + 2]):
+                net[number] = convolution
     return net
 
 
 def dense_net(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequential:
-    """One hidden layer on the flattened pixels, as wide as the CNN's parameters allow."""
+    """One hidden layer on the flattened pixels, with about as many parameters as the CNN."""
     budget = count_parameters(new_net(cnn, classes, shape))
     pixels = math.prod(shape)
-    hidden = max(1, (budget - classes) // (pixels + 1 + classes))
+    hidden = max(1, round((budget - classes) / (pixels + 1 + classes)))
     return nn.Sequential(
         nn.Flatten(),
         nn.Linear(pixels, hidden),
@@ -47,12 +54,13 @@ def dense_net(cnn: Layers, classes: int, shape: tuple[int, ...]) -> nn.Sequentia
     )
 
 
-def train_variants(task: Task, seeds: Iterable[int], cnn: InEpochs, device: str) -> VariantBlock:
+def train_variants(task: Task, repeats: Iterable[Repeat], cnn: InEpochs) -> VariantBlock:
     steps = cnn.steps_in(cnn.epochs, len(task.train.labels))
     rows = []
     untrained = []
     trained = []
-    for seed in seeds:
+    for repeat in repeats:
+        seed = repeat.seed
         shuffled = task.through(partial(shuffle_pixels, seed=seed, share=1))
         variants = {
             "cnn": (new_net, task),
@@ -68,7 +76,7 @@ def train_variants(task: Task, seeds: Iterable[int], cnn: InEpochs, device: str)
             if variant == "strided" and parameters["strided"] == parameters["cnn"]:
                 continue  # there was no pooling to replace
             before = first_filters(net)
-            accuracy = Repeat(seed, cnn, device).train(net, data, [steps], "digits")[steps]
+            accuracy = repeat.train(net, data, [steps], "digits")[steps]
             rows.append((variant, parameters[variant], seed, steps, accuracy))
             if variant == "cnn":
                 untrained.append(before)

@@ -12,14 +12,13 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Callable
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from pydantic import TypeAdapter
 
 from convbook.errors import UserError
-from convbook.pipeline import disk, files
+from convbook.pipeline import disk, files, guards
 from convbook.pipeline.places import PROJECT, STORE
 from convbook.pipeline.recipe import RECORD, Recipe, Record
 from convbook.pipeline.results import Made, Results, name_of
@@ -35,9 +34,10 @@ def run(
 ) -> None:
     main = runpy.run_path(str(PROJECT / recipe.script))["main"]
     arguments = _arguments(main, recipe, values, recipe.inputs | earlier, threads)
-    with unchanged(arguments.values()):
+    with unchanged(arguments.values()), guards.reading_only(arguments.values()):
         result = main(**arguments)
-    _check_what_ran(recipe)
+    guards.check_modules(recipe)
+    guards.check_packages(recipe)
     _save(result, recipe)
 
 
@@ -67,21 +67,6 @@ def _load(entries: list[str], kind: Any) -> Any:
         return [one.load(*get_args(kind)) for one in made]
     [one] = made
     return one.load(kind)
-
-
-def _check_what_ran(recipe: Recipe) -> None:
-    """Keep no result that rests on anything but its recipe."""
-    for module in list(sys.modules.values()):
-        path = Path(vars(module).get("__file__") or "") if inspect.ismodule(module) else Path()
-        if path.is_relative_to(PROJECT) and path.relative_to(PROJECT).as_posix() not in recipe.code:
-            name = path.relative_to(PROJECT)
-            raise UserError(f"{recipe.script} loads {name} without an import statement; add one")
-    for package, planned in recipe.software.items():
-        try:
-            if version(package) != planned:
-                raise UserError(f"{package} changed during the build; run again")
-        except PackageNotFoundError:  # Python itself, or a module from no package
-            continue
 
 
 def _save(result: object, recipe: Recipe) -> None:
@@ -117,6 +102,7 @@ if __name__ == "__main__":
     gc.set_threshold(SELDOM)
     order = json.loads(Path(sys.argv[1]).read_bytes())
     try:
+        guards.check_copy(order["sources"])
         run(Recipe(**order["recipe"]), order["values"], order["earlier"], int(sys.argv[2]))
     except (UserError, OSError) as error:
         sys.exit(_as_in_the_project(f"convbook: {error}"))

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,15 +58,23 @@ class Plan:
             self.by_name |= {job.name: job for job in self.by_rule[step.rule]}
         return self.by_rule[step.rule]
 
-    def with_ancestors(self, steps: Iterable[Step]) -> list[Job]:
-        found = {step.rule: step for step in steps}
-        waiting = list(found.values())
-        for step in waiting:
+    def with_ancestors(self, steps: Iterable[Step]) -> list[Step]:
+        found = list(steps)
+        for step in found:
             for needs in step.inputs.values():
-                new = [other for other in needs.choose(step, self.steps) if other.rule not in found]
-                found |= {other.rule: other for other in new}
-                waiting += new
-        return [job for step in self.steps if step.rule in found for job in self.jobs(step)]
+                found += [other for other in needs.choose(step, self.steps) if other not in found]
+        return [step for step in self.steps if step in found]
+
+    def cut_short(self, steps: list[Step], until: Set[str], omit_from: Set[str]) -> list[Step]:
+        """What Snakemake's options of these names leave of some steps and their ancestors."""
+        steps = self.with_ancestors(steps)
+        if until:
+            steps = self.with_ancestors(step for step in steps if step.rule in until)
+        return [
+            step
+            for step in steps
+            if not any(ancestor.rule in omit_from for ancestor in self.with_ancestors([step]))
+        ]
 
     def _plan(self, step: Step) -> Iterator[Job]:
         script = f"workflow/scripts/{step.script.name}.py"
@@ -122,7 +130,12 @@ def write_order(job: Job, sources: Path, log: Path) -> None:
         if isinstance(value, Earlier)
     }
     order = STORE / job.recipe.entry / "job.json"
-    content = {"recipe": job.recipe.model_dump(), "values": job.values, "earlier": earlier}
+    content = {
+        "recipe": job.recipe.model_dump(),
+        "values": job.values,
+        "earlier": earlier,
+        "sources": sources,
+    }
     disk.write(order, json.dumps(content, default=_plain))
     command = python_command("job", sources, order)
     log.parent.mkdir(parents=True, exist_ok=True)

@@ -25,10 +25,11 @@ class Sources:
         self._known = disk.recall(notes) if notes else {}
         self._meanings: dict[str, Meaning] = {}
         self._files_of: dict[str, list[str]] = {}
+        self._data_in: dict[str, list[str]] = {}
         self._parsed_any = False
 
     def code(self, names: Iterable[str]) -> Code:
-        """These files, and the project's modules that they import, directly or not."""
+        """These files, the modules that they import, directly or not, and the data beside those."""
         found = list(dict.fromkeys(names))
         outside = set()
         for name in found:
@@ -38,8 +39,17 @@ class Sources:
                 if not self._files_of[imported]:
                     outside.add(imported.partition(".")[0])
                 found += [file for file in self._files_of[imported] if file not in found]
+            found += [file for file in self._data_named_in(name) if file not in found]
         files = {name: self._meaning(name).digest for name in sorted(found)}
         return Code(files, frozenset(outside))
+
+    def _data_named_in(self, name: str) -> list[str]:
+        folder = name.rpartition("/")[0]
+        if folder not in self._data_in:
+            paths = (path for path in locate(name).parent.iterdir() if path.suffix != ".py")
+            self._data_in[folder] = sorted(path.name for path in paths if path.is_file())
+        beside = self._data_in[folder] if name.endswith(".py") else []
+        return [f"{folder}/{file}" for file in beside if os.fsencode(file) in self.contents[name]]
 
     def _meaning(self, name: str) -> Meaning:
         if name not in self._meanings:

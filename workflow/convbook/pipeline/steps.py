@@ -55,7 +55,7 @@ class Needs:
         return self.files(self, wildcards.job)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     rule: str
     stage: str  # the name of its rule file

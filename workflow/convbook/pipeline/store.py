@@ -1,8 +1,11 @@
 """The store: a folder for each recipe that was ever run, up to a limit of size."""
 
+import fcntl
+import math
 import os
 import shutil
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +15,7 @@ from convbook.pipeline.recipe import RECORD, Recipe, Record, step_of
 
 SOURCES = STORE / "sources"  # each build's copy of the code; dropped like any other entry
 FOLDERS = HOME / "folders"  # a file for each results folder that was built from here
-LOCKS = Path(".snakemake/locks")
+IN_USE = "in-use"  # a file in such a copy, which its build holds until it ends, however it ends
 
 
 def files_of(recipe: Recipe) -> list[str]:
@@ -63,11 +66,21 @@ def _current() -> set[Path]:
     return {STORE / record.recipe.entry for record in records}
 
 
-def _locked() -> set[Path]:
-    """The entries that a running build reads or writes, by Snakemake's own lock."""
-    paths = (Path(line) for lock in LOCKS.glob("*") for line in lock.read_text().splitlines())
-    depth = len(STORE.parts) + 2  # the shelf and the entry
-    return {Path(*path.parts[:depth]) for path in paths if path.is_relative_to(STORE)}
+def hold(sources: Path) -> None:
+    with suppress(OSError):  # some clusters' file systems have no flock
+        fcntl.flock(os.open(sources / IN_USE, os.O_RDWR | os.O_CREAT), fcntl.LOCK_EX)
+
+
+def running_builds() -> list[Path]:
+    """Their copies of the code. Snakemake's lock cannot tell: any build's end clears it."""
+    held = []
+    for path in SOURCES.glob(f"*/{IN_USE}"):
+        with path.open("r+") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                held += [path.parent] if isinstance(error, BlockingIOError) else []
+    return held
 
 
 def prune(limit: float, keep_current: bool = True) -> tuple[int, int]:
@@ -78,7 +91,10 @@ def prune(limit: float, keep_current: bool = True) -> tuple[int, int]:
     sizes = {folder: _size(folder) for folder in STORE.glob("*/*")}
     before = left = sum(sizes.values())
     if left > limit:
-        needed = _locked() | (_current() if keep_current else set())
+        # A running build has marked all that it needs as used, just after copying its code.
+        since = min(map(_last_used, running_builds()), default=math.inf)
+        needed = {folder for folder in sizes if _last_used(folder) >= since}
+        needed |= _current() if keep_current else set()
         for folder in sorted(sizes.keys() - needed, key=_last_used):
             if left <= limit:
                 break

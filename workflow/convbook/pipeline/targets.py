@@ -71,10 +71,12 @@ class Targets:
     def _target(self, name: str, wanted: Callable[[Step], bool], whole: bool) -> Callable:
         def inputs(wildcards: Any) -> list[str]:
             with refusing():
-                steps = list(filter(wanted, self.pipeline.plan.steps))
+                every = list(filter(wanted, self.pipeline.plan.steps))
+                if not (steps := self._within_reach(every)):
+                    return []
                 # Two builds of one target into one folder ask for one ticket, which is locked.
                 key = f"{name}-{disk.digest(str(self.folders[steps[0].shelf].resolve()))}"
-                request = self._request(key, steps, whole)
+                request = self._request(key, steps, whole and steps == every)
                 (TICKETS / key).unlink(missing_ok=True)
             files = [
                 _for_report(job, path)
@@ -85,16 +87,29 @@ class Targets:
 
         return inputs
 
+    def _within_reach(self, steps: list[Step]) -> list[Step]:
+        """Obey --until and --omit-from here. Snakemake would cut off `publish` as well."""
+        workflow = self.pipeline.workflow
+        workflow.dag.untilrules.clear()
+        asked = workflow.dag_settings
+        return self.pipeline.plan.cut_short(steps, asked.until, asked.omit_from)
+
     def _request(self, key: str, steps: list[Step], whole: bool) -> Request:
         if key not in self.requests:
-            plan, folder = self.pipeline.plan, self.folders[steps[0].shelf]
-            jobs = plan.with_ancestors(steps)
+            plan = self.pipeline.plan
+            folder = self.folders[steps[0].shelf]
+            jobs = [job for step in plan.with_ancestors(steps) for job in plan.jobs(step)]
             plan.sources.keep_notes()
             store.register(folder)
             self.requests[key] = Request(folder, jobs, whole, self._reason(folder, jobs, whole))
-            if not self.requests[key].reason:
+            if not self.requests[key].reason and not self._renews_page():
                 view.warn_if_behind(folder)
         return self.requests[key]
+
+    def _renews_page(self) -> bool:
+        """Whether the report is a target beside a stage, which then need not warn of it."""
+        asked = self.pipeline.workflow.dag_settings
+        return bool({"report", "all"} & set(asked.targets)) and not (asked.until or asked.omit_from)
 
     def _reason(self, folder: Path, jobs: list[Job], whole: bool) -> str:
         if self.pipeline.forcing or not all(store.holds(job.recipe) for job in jobs):
@@ -148,6 +163,7 @@ class Targets:
                 "folder": str(request.folder),
                 "entries": request.entries,
                 "whole": request.whole,
+                "warn": not self._renews_page(),
             }
             disk.write(self._order(key), json.dumps(order))
 

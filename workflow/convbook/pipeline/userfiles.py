@@ -101,15 +101,21 @@ def visible_files(root: Path) -> list[str]:
     return found
 
 
+def paths_in(values: Iterable[object]) -> dict[str, Seen]:
+    """The users' files among some settings."""
+    found = {}
+    for value in values:
+        if isinstance(value, UserFile):
+            found[str(value.path)] = value.seen
+        elif isinstance(value, UserFolder):
+            found |= {f"{value.root}/{name}": seen for name, seen in value.files.items()}
+    return found
+
+
 @contextmanager
 def unchanged(values: Iterable[object]) -> Iterator[None]:
     """Fail unless the users' files among these values are what the recipe says, throughout."""
-    expected: dict[str, Seen] = {}
-    for value in values:
-        if isinstance(value, UserFile):
-            expected[str(value.path)] = value.seen
-        elif isinstance(value, UserFolder):
-            expected |= {f"{value.root}/{name}": seen for name, seen in value.files.items()}
+    expected = paths_in(values)
     before = {path: _stamp(path) for path in expected}
     for path, seen in expected.items():
         if before[path] != seen.stamp and disk.file_digest(path) != seen.digest:

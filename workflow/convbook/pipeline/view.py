@@ -126,7 +126,7 @@ def warn_if_behind(folder: Path) -> None:
     page = disk.file_digest(folder / PAGE)
     known = any(record.digests.get(PAGE) == page for record in made)
     if not (known and all(entries.issuperset(record.recipe.reads) for record in made)):
-        renewal = "the same command without its target renews it"
+        renewal = "a build of everything renews it"
         print(f"convbook: {folder / PAGE} is now behind its tables; {renewal}", file=sys.stderr)
 
 
@@ -136,4 +136,5 @@ if __name__ == "__main__":
         publish(Path(order["folder"]), order["entries"], order["whole"])
     except (UserError, OSError) as error:
         sys.exit(f"convbook: {error}")
-    warn_if_behind(Path(order["folder"]))
+    if order["warn"]:
+        warn_if_behind(Path(order["folder"]))

@@ -153,13 +153,14 @@ class Pipeline:
         """Once the build holds its lock: copy the code, and leave each job its order."""
         self.plan.sources.code(HELPERS)
         self.plan.sources.copy_to(self.sources)
+        self.targets.write_orders()
+        store.hold(self.sources)
         for planned in self.plan.by_name.values():
             store.mark_used(planned.recipe)
         for running in self.workflow.dag.needrun_jobs():
             if job := self.plan.by_name.get(running.wildcards_dict.get("job")):
                 log = view.log_path(self.targets.folder_of(job), job.recipe.step)
                 write_order(job, self.sources, log)
-        self.targets.write_orders()
 
     def end(self) -> None:
         store.prune(self.settings.store_limit_gb * 10**9)

@@ -23,6 +23,7 @@ class Repeat:
     seed: int
     optimiser: Optimiser
     device: str
+    may_tune: bool = True  # take the tuned path where the net fits it
 
     def train(
         self,
@@ -42,7 +43,7 @@ class Repeat:
             stream(self.seed, f"dropout of {purpose}"),
         )
         trainer: LanesTrainer | plain.PlainTrainer
-        if self.device != "cuda" and fits(net, task.shape):
+        if self.may_tune and self.device != "cuda" and fits(net, task.shape):
             trainer = LanesTrainer(*arguments)
         else:
             trainer = plain.PlainTrainer(*arguments, choose_device(self.device))

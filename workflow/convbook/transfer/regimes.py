@@ -1,4 +1,4 @@
-"""The ways of training on a target task. They share a seed's subset, start and batches."""
+"""The ways of training on a target task. They share a seed's subset and start."""
 
 from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
@@ -75,7 +75,7 @@ def frozen(
 def fine_tuned(
     repeat: Repeat, start: nn.Sequential, task: Task, stops: Stops, source: Parts, tuning: Tuning
 ) -> Iterator[Run]:
-    """A new head alone at first, and then with the backbone's last block."""
+    """A new head alone at first, and then with the backbone's last block, by a new optimiser."""
     early_maps = task.first(max(stops)).through(partial(outputs, source.early))
     features = early_maps.through(partial(outputs, source.last_block))
     wait = tuning.head_steps
