@@ -74,6 +74,7 @@ rule draw_duck:
         scene="<stored>/data/scene.npz",
     log:
         LOG,
+    priority: 2  # a long job waits for it
     params:
         **script(
             "draw_duck",

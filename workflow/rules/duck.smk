@@ -44,7 +44,7 @@ rule mark_duck:
         outputs="<stored>/arrays/marking_maps.npz",
     log:
         LOG,
-    priority: 1
+    priority: 2  # the longest job of a first build, which compiles it
     params:
         **script("mark_duck", marking=settings.marking),
     message:
