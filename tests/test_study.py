@@ -6,7 +6,9 @@ import os
 import shutil
 import signal
 import subprocess
+import weakref
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,7 @@ from convbook.errors import UserError
 from convbook.pipeline import files
 from convbook.pipeline.userfiles import user_folder
 from convbook.study import backbone, model
-from convbook.study.encode import Encoder, encode
+from convbook.study.encode import Encoder, Row, encode
 from convbook.study.export import export
 from convbook.study.results import Backbone, Encoded, SplitImages
 
@@ -256,3 +258,22 @@ def test_a_folder_of_twelve_bit_files_is_not_taken_for_black(study, config, tmp_
     encoder = Encoder(study.loaded(study.home)[Backbone], changed(config.study, device="cpu"), None)
     with pytest.raises(UserError, match="set bit_depth"):
         encode(user_folder("images", tmp_path), encoder, [], 1)
+
+
+def test_encoding_keeps_each_row_once_and_not_where_the_backbone_left_it(tmp_path, monkeypatch):
+    expected = {f"{n % 2}/{n}.png": n for n in range(100, 150)}
+    for name in expected:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    handed_over = []
+
+    def one_at_a_time(encoder, paths, threads):
+        for path in paths:
+            assert sum(row() is not None for row in handed_over) <= 1
+            values = np.full(3, int(path.stem))
+            handed_over.append(weakref.ref(values))
+            yield Row(values, values, values, pixels=path.stem)
+
+    monkeypatch.setattr("convbook.study.encode.for_each_file", one_at_a_time)
+    encoded = encode(user_folder("images", tmp_path), SimpleNamespace(bit_depth=None), [], 1)
+    assert {file.path: encoded.maps[file.row, 0] for file in encoded.files} == expected

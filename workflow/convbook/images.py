@@ -10,6 +10,7 @@ from pillow_heif import register_heif_opener
 from convbook.errors import UserError
 
 MAX_PIXELS = 120_000_000  # above a phone's 108 megapixels
+TWELVE_BIT_WHITE = 1 / 15  # read as 16 bits, such files reach a sixteenth, and rounding a bit more
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size, and refuses at twice it
@@ -52,3 +53,12 @@ def _eight_bit(image: Image.Image, bit_depth: int) -> Image.Image:
 def square(image: Image.Image, side: int) -> np.ndarray:
     """The whole picture as (side, side, 3) bytes. Nothing is cropped away."""
     return np.asarray(image.resize((side, side), Image.Resampling.BICUBIC, reducing_gap=3))
+
+
+def refuse_nearly_black(brightest: float, folder: Path, bit_depth: int | None) -> None:
+    """`brightest` is of all the folder's images, from 0 to 1."""
+    if brightest < TWELVE_BIT_WHITE and not bit_depth:
+        raise UserError(
+            f"every image in {folder} is nearly black. If they are 16-bit files that use 10 or 12 "
+            f"bits, set bit_depth to that; if they are meant to be so dark, set it to 16."
+        )

@@ -10,7 +10,7 @@ from convbook.digits.choosing import checked, in_order_of_choice
 from convbook.digits.results import Examples
 from convbook.digits.settings import SMALLEST_SIDE
 from convbook.errors import UserError
-from convbook.images import Unreadable, read_image, square
+from convbook.images import Unreadable, read_image, refuse_nearly_black, square
 from convbook.pipeline.userfiles import UserFolder
 from convbook.study.folder import list_images
 
@@ -27,11 +27,7 @@ def read_examples(folder: UserFolder, most: int, side: int, bit_depth: int | Non
         return read_image(folder.root / files[n].path, bit_depth).convert("L")
 
     examples = _choose(np.array([file.label for file in files]), read, most, side)
-    if examples.images.max() <= 1 / 15 and not bit_depth:  # 12 bits of 16 reach a sixteenth
-        raise UserError(
-            f"every image in {folder.root} is nearly black. If they are 16-bit files that use 10 "
-            f"or 12 bits, set bit_depth to that; if they are meant to be so dark, set it to 16."
-        )
+    refuse_nearly_black(examples.images.max(), folder.root, bit_depth)
     return examples
 
 

@@ -1,7 +1,7 @@
 """Decode each image once, and keep all that training needs of it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from convbook.errors import UserError
-from convbook.images import Unreadable, read_image, square
+from convbook.images import Unreadable, read_image, refuse_nearly_black, square
 from convbook.pipeline.userfiles import UserFolder
 from convbook.study import backbone
 from convbook.study.folder import list_images
@@ -18,8 +18,6 @@ from convbook.study.inputs import FILES_AT_ONCE, for_each_file, normalise
 from convbook.study.results import Backbone, Encoded
 from convbook.study.settings import Encoding
 from convbook.training.device import choose_device
-
-TWELVE_BIT_WHITE = 16  # out of 255, when such a file is scaled as if it used all 16 bits
 
 
 class Row(NamedTuple):
@@ -67,7 +65,7 @@ class Encoder:
         ]
 
 
-def _known_rows(earlier: Iterable[Encoded]) -> dict[str, Row | Unreadable]:
+def _known_rows(earlier: Iterable[Encoded]) -> dict[str, Row]:
     """By the digests of their files."""
     return {
         str(old.digests[file.row]): Row(
@@ -79,39 +77,76 @@ def _known_rows(earlier: Iterable[Encoded]) -> dict[str, Row | Unreadable]:
     }
 
 
-def encode(images: UserFolder, encoder: Encoder, earlier: list[Encoded], threads: int) -> Encoded:
-    """Only the files that no earlier result holds are decoded."""
-    found = _known_rows(earlier)
+def _each_row(
+    images: UserFolder, encoder: Encoder, known: dict[str, Row], threads: int
+) -> Iterator[tuple[str, Row | Unreadable]]:
+    """One for each distinct file, in the order of their digests."""
     paths = {seen.digest: images.root / name for name, seen in images.files.items()}
-    new = [digest for digest in paths if digest not in found]
+    new = [paths[digest] for digest in sorted(paths) if digest not in known]
     print(f"{len(images.files):,} files, {len(new):,} to decode")
-    answers = for_each_file(encoder, [paths[digest] for digest in new], threads)
-    for done, (digest, answer) in enumerate(zip(new, answers, strict=True), 1):
-        found[digest] = answer
+    answers = enumerate(for_each_file(encoder, new, threads), 1)
+    for digest in sorted(paths):
+        if digest in known:
+            yield digest, known[digest]
+            continue
+        done, answer = next(answers)
         if done % max(200, len(new) // 10) == 0:
             print(f"{done:,} of {len(new):,} new files read")
+        yield digest, answer
 
-    rows = {digest: row for digest in sorted(paths) if isinstance(row := found[digest], Row)}
-    if not rows:
+
+class _Table:
+    """Rows copied into one array as they come.
+
+    Kept apart, each would lie among the backbone's large maps, and the freed room between them
+    would go unused: up to ten times the rows' own size.
+    """
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.room = np.empty(0)
+        self.count = 0
+
+    def add(self, row: np.ndarray) -> None:
+        if not self.count:
+            self.room = np.empty((self.most, *row.shape), row.dtype)
+        self.room[self.count] = row
+        self.count += 1
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.room[: self.count]
+
+
+def encode(images: UserFolder, encoder: Encoder, earlier: list[Encoded], threads: int) -> Encoded:
+    """Only the files that no earlier result holds are decoded."""
+    maps, features, small = (_Table(len(images.files)) for _ in range(3))
+    pixels = {}  # by the digests of the files, in the order of the rows
+    faults = {}
+    for digest, row in _each_row(images, encoder, _known_rows(earlier), threads):
+        if isinstance(row, Unreadable):
+            faults[digest] = str(row)
+            continue
+        maps.add(row.maps)
+        features.add(row.features)
+        small.add(row.small)
+        pixels[digest] = row.pixels
+    if not pixels:
         raise UserError(f"none of the files in {images.root} is an image that can be read")
-    places = {digest: place for place, digest in enumerate(rows)}
+    refuse_nearly_black(small.rows.max() / 255, images.root, encoder.bit_depth)
+
+    places = {digest: place for place, digest in enumerate(pixels)}
     files = []
     for file in list_images(images):
         digest = images.files[file.path].digest
-        if digest in rows:
-            files.append(replace(file, row=places[digest], pixels=rows[digest].pixels))
+        if digest in faults:
+            files.append(replace(file, note=f"skipped: {faults[digest]}"))
         else:
-            files.append(replace(file, note=f"skipped: {found[digest]}"))
-    small = np.stack([row.small for row in rows.values()])
-    if small.max() <= TWELVE_BIT_WHITE and not encoder.bit_depth:
-        raise UserError(
-            f"every image in {images.root} is nearly black. If they are 16-bit files that use 10 "
-            f"or 12 bits, set bit_depth to that; if they are meant to be so dark, set it to 16."
-        )
+            files.append(replace(file, row=places[digest], pixels=pixels[digest]))
     return Encoded(
-        maps=np.ascontiguousarray(np.stack([row.maps for row in rows.values()])),
-        features=np.stack([row.features for row in rows.values()]),
-        small=small,
-        digests=np.array(list(rows)),
+        maps=maps.rows,
+        features=features.rows,
+        small=small.rows,
+        digests=np.array(list(pixels)),
         files=files,
     )
