@@ -65,8 +65,8 @@ in_words:
   task.source: other source classes
   task.target: other target classes
   loop.usual: another training loop
-  net.as_set: another net than this small_cnn
-  net.layers: another net than this small_cnn
+  net.as_set: another net
+  net.layers: another net
 
 # A row gives `published` as printed, and `needs`, the groups of settings that it rests on. Then
 #   read: [file, column or key, which rows]       a number, compared within `tolerance` if given

@@ -20,6 +20,7 @@ from convbook.cnn.results import Variants
 from convbook.cnn.variants import strided_cnn, train_variants
 from convbook.errors import UserError
 from convbook.pipeline import quarto
+from convbook.reporting.failures import learned_nothing
 from convbook.reporting.published import read_published
 from convbook.training.plain import count_parameters
 from convbook.training.results import Trainers
@@ -274,8 +275,9 @@ def test_an_edited_net_gets_a_true_report(project, visit, dataset):
 
     page = visit(project.results / "report.html")
     assert "5×5 convolution" in page.inner_text("#tbl-layers")
-    assert "train it with stochastic gradient descent" in page.inner_text("body")
+    assert "train the net with stochastic gradient descent" in page.inner_text("body")
     assert "layers 7 to 8" in page.inner_text("body")
+    assert "head begins at layer 9" in page.inner_text("#tbl-layers")
     pool = nn.MaxPool2d(2)
     first = [nn.Conv2d(1, 16, 5, padding=2), nn.ReLU(), pool]
     net = nn.Sequential(
@@ -287,6 +289,22 @@ def test_an_edited_net_gets_a_true_report(project, visit, dataset):
     shares = [float(text[:-1]) / 100 for text in page.locator(".share").all_inner_texts()]
     np.testing.assert_allclose(shares, expected, atol=0.0006)
     assert page.locator(".sheet").count() == 3
+
+
+def test_runs_that_learned_nothing_are_counted_by_name():
+    labels = np.array([0, 0, 1, 2, 3, 4])
+    names = pd.Series(["deep", "deep", "wide", "wide"])
+    said = learned_nothing(pd.Series([0.33333334, 0.1, 0.2, 0.5]), names, labels)
+    assert "In 3 of these 4 scores" in said
+    assert "(2 for *deep* and 1 for *wide*)" in said
+    assert "33.3%" in said
+    assert learned_nothing(pd.Series([0.5] * 4), names, labels) == ""
+
+
+def test_a_learning_rate_that_kills_the_net_is_pointed_out(project, visit):
+    project.run("--config", "cnn={optimiser: sgd, learning_rate: 10}")
+    page = visit(project.results / "report.html")
+    assert page.inner_text("body").count("nothing was learned") == 3  # variants, sweep and fading
 
 
 def test_an_edited_loop_is_followed_by_the_seeds(project, built):

@@ -101,6 +101,10 @@ def test_numbers(value, expected):
     assert compare(value, "0.9867", 0.01).verdict == expected
 
 
+def test_a_small_number_is_not_printed_as_zero():
+    assert compare(0.018, "0.1", 0).measured == "0.02"
+
+
 @pytest.mark.parametrize(
     ("name", "broken", "judge"),
     [

@@ -9,7 +9,7 @@ from sklearn.metrics import balanced_accuracy_score
 from convbook.study import advice, scores
 from convbook.study.results import Runs
 from convbook.training.settings import Statistics
-from convbook.training.statistics import differences, interval, summarise
+from convbook.training.statistics import accuracies, differences, interval, summarise
 from convbook.transfer.crossing import crossing
 
 SETTINGS = Statistics(confidence=0.95, resamples=300)
@@ -27,6 +27,13 @@ def test_paired_intervals_match_scipy(seed, count, level):
 
 def test_one_seed_has_no_interval():
     assert np.isnan(interval(np.array([0.5]), 0.95).low)
+
+
+def test_an_accuracys_interval_stays_within_0_and_1():
+    runs = pd.DataFrame({"net": list("aabb"), "accuracy": [0.95, 0.99, 0.01, 0.05]})
+    found = accuracies(runs, ["net"], 0.95)
+    half = stats.t.ppf(0.975, 1) * 0.02
+    np.testing.assert_allclose(found[["low", "high"]], [[0.97 - half, 1], [0, 0.03 + half]])
 
 
 def gaps(*means, seeds=20):

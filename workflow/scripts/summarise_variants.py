@@ -5,7 +5,7 @@ import pandas as pd
 
 from convbook.cnn.results import VariantBlock, Variants
 from convbook.kernels.convolution import EDGE_LIKE, edge_likeness
-from convbook.training.statistics import differences, first_seeds, summarise
+from convbook.training.statistics import accuracies, differences, first_seeds, summarise
 
 PAIRS = [("cnn_shuffled", "cnn"), ("dense_shuffled", "dense"), ("strided", "cnn")]
 
@@ -21,7 +21,7 @@ def main(blocks: list[VariantBlock], seeds: int, confidence: float) -> Variants:
     edge_filters = summarise(counts.melt(var_name="state"), ["state"], confidence, "value")
     return Variants(
         runs=runs,
-        summary=summarise(runs, ["variant", "parameters"], confidence),
+        summary=accuracies(runs, ["variant", "parameters"], confidence),
         gaps=summarise(differences(runs, [], "variant", PAIRS), ["first", "second"], confidence),
         edge_filters=edge_filters if blocks[0].filters.trained.size else edge_filters.head(0),
     )

@@ -90,7 +90,6 @@ def inside_cnn(run: SingleRun, examples: Examples) -> Figure:
     for number, (ax, maps) in enumerate(zip(panels, inside.maps, strict=True), 1):
         maps = np.nan_to_num(maps, posinf=0, neginf=0)
         style.signed(ax, _sheet(maps), f"block {number}: {len(maps)} maps", np.abs(maps).max() or 1)
-        ax.set_axis_off()
     likeliest = np.sort(np.argsort(-inside.probabilities)[:CLASSES_SHOWN])
     names = [style.shortened(name, longest=12) for name in examples.classes[likeliest]]
     scores.barh(range(len(names)), inside.probabilities[likeliest], color=BLUE, tick_label=names)

@@ -5,6 +5,7 @@ import pandas as pd
 from convbook.cnn.results import VARIANTS, Layer, SingleRun, Variants
 from convbook.digits.results import Split
 from convbook.kernels.convolution import EDGE_LIKE
+from convbook.reporting.failures import learned_nothing
 from convbook.reporting.markup import percent_ranges, table, text
 from convbook.reporting.page import Page
 from convbook.reporting.words import count, points
@@ -40,14 +41,16 @@ def layers(page: Page) -> None:
     lines = [
         {
             "layer": number + 1,
-            "part": "head" if number >= outline.head else "backbone",
             "what it does": _in_words(layer),
             "output": "×".join(map(str, layer.shape)),
             "parameters": f"{layer.parameters:,}" if layer.parameters else "–",
         }
         for number, layer in enumerate(outline.layers)
     ]
-    caption = "The net, as `small_cnn` defines it. An output is maps × rows × columns, or a count."
+    caption = (
+        f"The net, as `small_cnn` defines it. Its head begins at layer {outline.head + 1}. "
+        f"An output is maps × rows × columns, or a count."
+    )
     table("layers", caption, pd.DataFrame(lines))
 
 
@@ -67,7 +70,7 @@ def training(page: Page) -> str:
     if not page.results[Trainers].agree:
         method = "the edited loop of `training/plain.py`"
     return (
-        f"We train it with {method} for {count(cnn.epochs, 'epoch')}, on "
+        f"We train the net with {method} for {count(cnn.epochs, 'epoch')}, on "
         f"{len(split.train):,} of the images, and test it on the other {len(split.test):,}."
     )
 
@@ -99,6 +102,12 @@ def stride_question(page: Page) -> str:
     return (
         "*Is pooling needed?* Put a learned convolution of the same window and stride in its place."
     )
+
+
+def failures(page: Page) -> str:
+    runs = page.results[Variants].runs
+    labels = page.results[SingleRun].predictions["label"].to_numpy()
+    return learned_nothing(runs["accuracy"], runs["variant"].map(VARIANTS), labels)
 
 
 def variants(page: Page) -> None:

@@ -16,6 +16,7 @@ from convbook.errors import UserError
 from convbook.pipeline.results import Results
 from convbook.reporting.published import FILE, Claim, Entry, Ledger, Place, Published
 from convbook.reporting.verdicts import Finding, Verdict, compare
+from convbook.reporting.words import listing
 from convbook.tables import NoSuchRow, row
 
 Facts = dict[str, JsonValue]  # the settings by section, and what was measured of the inputs
@@ -90,7 +91,7 @@ def _departure(claim: Claim, published: Published, facts: Facts) -> str:
             published.in_words.get(key, f"{key} {value}") for key, value in lacking
         )
         if words:
-            reasons.append(f"{opening} {', '.join(words)}")
+            reasons.append(f"{opening} {listing(words)}")
     return "; ".join(reasons)
 
 

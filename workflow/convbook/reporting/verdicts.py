@@ -40,6 +40,8 @@ def compare(value: float, published: str, tolerance: float) -> Finding:
     printed = f"{value:,.{decimals}f}"
     if printed == published:
         return Finding(printed, Verdict.EXACT)
+    if value and not round(value, decimals):  # small, but not nothing
+        printed = f"{value:.1g}"
     gap = abs(value - float(published.replace(",", "")))
     return check(printed, gap <= tolerance, Verdict.CLOSE)
 

@@ -38,6 +38,12 @@ def summarise(
     return pd.DataFrame(rows)
 
 
+def accuracies(runs: pd.DataFrame, by: list[str], confidence: float) -> pd.DataFrame:
+    """The same, with the intervals cut to what an accuracy can be."""
+    summary = summarise(runs, by, confidence)
+    return summary.assign(low=summary["low"].clip(lower=0), high=summary["high"].clip(upper=1))
+
+
 def differences(
     runs: pd.DataFrame, by: list[str], column: str, pairs: Sequence[tuple[str, str]]
 ) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from convbook.digits.results import Dataset
+from convbook.reporting.failures import learned_nothing
 from convbook.reporting.markup import percent_range, percent_ranges, table, text
 from convbook.reporting.page import Page
 from convbook.reporting.palette import REGIMES
@@ -142,6 +143,21 @@ def repairs(page: Page) -> str:
         f"score {scores('unbalanced', steps)}. Only balance the classes, and they score "
         f"{scores('balanced', stop)}."
     )
+
+
+def sweep_failures(page: Page) -> str:
+    sweeps = page.results[Sweeps]
+    return _failures(page, pd.concat([sweeps.unbalanced_runs, sweeps.runs], ignore_index=True))
+
+
+def fading_failures(page: Page) -> str:
+    return _failures(page, page.results[Sweeps].fading_runs)
+
+
+def _failures(page: Page, runs: pd.DataFrame) -> str:
+    labels = page.results[Dataset].examples.labels[page.results[Tasks].rows.target_test]
+    names = runs["regime"].map(lambda regime: REGIMES[regime].name)
+    return learned_nothing(runs["accuracy"], names, labels)
 
 
 def controls(page: Page) -> str:

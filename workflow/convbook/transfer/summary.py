@@ -4,7 +4,7 @@ import pandas as pd
 
 from convbook.tables import where
 from convbook.training.settings import Statistics
-from convbook.training.statistics import differences, summarise
+from convbook.training.statistics import accuracies, differences, summarise
 from convbook.transfer.crossing import crossing
 from convbook.transfer.results import Sweeps
 
@@ -25,11 +25,11 @@ def summarise_sweeps(
     return Sweeps(
         runs=runs[runs["protocol"] != "chapter"],
         unbalanced_runs=where(runs, protocol="chapter"),
-        summary=summarise(runs, ["protocol", "regime", "n_train", "steps"], level),
+        summary=accuracies(runs, ["protocol", "regime", "n_train", "steps"], level),
         gaps=summarise(gaps, ["first", "second", "protocol", "n_train"], level),
         crossings=pd.DataFrame(crossings),
-        curve=summarise(curve, ["subsets", "regime", "n_train", "steps"], level),
+        curve=accuracies(curve, ["subsets", "regime", "n_train", "steps"], level),
         fading_runs=fading,
-        fading_summary=summarise(fading, ["regime", "shuffled", "n_train"], level),
+        fading_summary=accuracies(fading, ["regime", "shuffled", "n_train"], level),
         fading_gaps=summarise(fading_gaps, ["first", "second", "shuffled", "n_train"], level),
     )
