@@ -25,7 +25,7 @@ from convbook.training.task import Labelled, Task
 
 ADAM = Optimiser(optimiser="adam", learning_rate=0.01, momentum=0.9, batch_size=8)
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
-WIDTHS = [1, 5, 8, 16, 17, 32, 48]
+WIDTHS = [1, 5, 8, 16, 17, 32, 48, 70]
 seeds = st.integers(0, 2**32 - 1)
 
 
@@ -218,6 +218,22 @@ def test_it_is_right_on_other_processors(processor):
         "t.test_dropout_matches_autograd_given_the_same_draws()"
     )
     env = os.environ | processor | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+
+
+def test_sixteen_lanes_are_right_without_avx512(tmp_path):
+    """LLVM splits each vector, so any machine can test what only some would run."""
+    code = """
+from unittest.mock import patch
+from numba.core.codegen import JITCPUCodegen
+with patch.object(JITCPUCodegen, "magic_tuple", return_value=("", "", "+avx512f")):
+    from convbook.training.lanes.vector import LANES
+assert LANES == 16
+import test_training
+test_training.test_scores_and_gradients_match_autograd("lanes")
+"""
+    own_cache = {"XDG_CACHE_HOME": str(tmp_path)}
+    env = os.environ | own_cache | {"PYTHONPATH": os.pathsep.join(sys.path)}
     subprocess.run([sys.executable, "-c", code], env=env, check=True)
 
 

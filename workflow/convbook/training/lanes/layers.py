@@ -17,13 +17,11 @@ import numpy as np
 
 from convbook.training.lanes.compiled import inner, merged
 from convbook.training.lanes.slices import stretch
-from convbook.training.lanes.sums import add_products
+from convbook.training.lanes.sums import MOST_SLOPES, add_products, add_sparse_products
 from convbook.training.lanes.vector import (
     LANES,
     add_to,
     load,
-    lowest_bit,
-    nonzero_bits,
     spread,
     store,
     total,
@@ -127,19 +125,12 @@ def sparse_convolution_backward(
     filters = len(weights) // len(taps)
     clear(dx)
     for window in range(len(corners)):
-        corner = corners[window]
-        for first in range(0, filters, LANES):
-            waiting = nonzero_bits(load(dy, window * filters + first))
-            while waiting:
-                f = first + lowest_bit(waiting)
-                waiting &= waiting - 1  # clears the lowest bit
-                slope = spread(dy, window * filters + f)
-                for tap in range(0, len(taps), LANES):
-                    value = corner + taps[tap]
-                    weight = f * len(taps) + tap
-                    add_to(dw, weight, slope * load(x, value))
-                    if len(dx):
-                        add_to(dx, value, slope * load(weights, weight))
+        for first in range(0, filters, MOST_SLOPES):
+            count = min(MOST_SLOPES, filters - first)
+            slopes = stretch(dy, window * filters + first, count)
+            their_weights = stretch(weights, first * len(taps), count * len(taps))
+            their_dw = stretch(dw, first * len(taps), count * len(taps))
+            add_sparse_products(x, dx, corners[window], taps, slopes, their_weights, their_dw)
 
 
 @inner
