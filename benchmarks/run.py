@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,10 +41,20 @@ def digits_as_files(folder: Path) -> str:
 def keep(row: Row, path: Path) -> None:
     """Show a row, and put it in the table in place of the last one of its case and peer."""
     cells = {name: getattr(row, name) for name in COLUMNS if getattr(row, name) is not None}
-    print(*(f"{k}: {v:.4g}" if isinstance(v, float) else v for k, v in cells.items()), sep=" | ")
+    shown = (f"{k}: {v:.4g}" if isinstance(v, float) else v for k, v in cells.items())
+    print(*shown, sep=" | ", flush=True)
     earlier = pd.read_csv(path).to_dict("records") if path.exists() else []
     table = pd.DataFrame([*earlier, cells], columns=COLUMNS)
     files.save(table.drop_duplicates(["case", "peer"], keep="last"), path)
+
+
+def run(case: str, images: str) -> None:
+    settings = config.load()
+    settings.images = images
+    path = Path(settings.results) / "tables" / "bench.csv"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for row in getattr(import_module(MODULES[case]), case)(settings):
+        keep(row, path)
 
 
 def main() -> None:
@@ -54,18 +65,16 @@ def main() -> None:
     if unknown := set(given.cases) - set(MODULES):
         parser.error(f"there is no case {min(unknown)}")
     # Peers get the same single thread and allocator as our jobs. Both are read at start-up.
-    fair = {**KEEP_MEMORY, "OMP_NUM_THREADS": "1"}
-    if not fair.items() <= os.environ.items():
-        os.execve(sys.executable, [sys.executable, "-u", *sys.argv], os.environ | fair)
-
-    settings = config.load()
-    path = Path(settings.results) / "tables" / "bench.csv"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    os.environ.update(KEEP_MEMORY, OMP_NUM_THREADS="1")
     with TemporaryDirectory() as scratch:
-        settings.images = given.images or digits_as_files(Path(scratch) / "digits")
+        images = given.images or digits_as_files(Path(scratch) / "digits")
         for case in given.cases or USUAL:
-            for row in getattr(import_module(MODULES[case]), case)(settings):
-                keep(row, path)
+            # A process for each, since a command's peak memory is never less than its parent's.
+            process = get_context("spawn").Process(target=run, args=(case, images))
+            process.start()
+            process.join()
+            if process.exitcode:
+                sys.exit(f"the case {case} failed")
 
 
 if __name__ == "__main__":
