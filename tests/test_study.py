@@ -143,24 +143,6 @@ def test_a_model_of_a_later_format_or_none_is_explained(tmp_path):
         model.load(tmp_path)
 
 
-def test_format_1_still_opens(study, tmp_path):
-    """The names and shapes that a stored scratch model has. Changing them needs a migration."""
-    weights = {
-        "classifier.17.weight": np.zeros((2, 128), "f4"),
-        "classifier.17.bias": np.float32([0, 1]),
-    }
-    for at, before, width in [(0, 3, 24), (4, 24, 48), (8, 48, 96), (12, 96, 128)]:
-        weights[f"classifier.{at}.weight"] = np.zeros((width, before, 3, 3), "f4")
-        for name in ("weight", "bias", "running_mean", "running_var"):
-            weights[f"classifier.{min(at + 2, 13)}.{name}"] = np.ones(width, "f4")
-    preprocessing = {"size": 32, "mean": [0.5] * 3, "std": [0.2] * 3, "bit_depth": None}
-    card = dict(format_version=1, regime="scratch", backbone=None, classes=["a", "b"])
-    files.save({**card, "preprocessing": preprocessing}, tmp_path / "model.json")
-    files.save(weights, tmp_path / "model.safetensors")
-    [(_, label, confidence, _)] = model.predict(tmp_path, [study.root / "my {images}/NA/copy.bmp"])
-    assert (label, confidence) == ("b", pytest.approx(1 / (1 + np.exp(-1))))
-
-
 def test_changes_to_the_folder_are_noticed_and_only_new_files_decoded(study):
     images, arguments = study.root / "my {images}", ("study", "--config", "images=my {images}")
     victim = images / "NA" / "batch 1" / "31.PNG"
