@@ -69,7 +69,7 @@ marking:             # the three-layer net that marks the duck
   steps: 3000
   learned_share: 0.9  # "learned" means fixing this share of the errors of a constant answer
 
-bit_depth:           # bits in use in your 16-bit grey files, such as 12; empty means all 16
+bit_depth:           # bits in use in your 16-bit files, such as 12; empty finds that out
 
 picture:             # for `snakemake picture`: any picture file
 mask:                # optional, of the same shape: light where the net should answer 1
@@ -78,20 +78,23 @@ own_picture:
   cutoff_shares: [0.2, 0.4, 0.8, 0.98, 1.02, 1.25]  # step sizes, as multiples of its cutoff
 
 images:              # for `snakemake study`: a folder with one folder for each class
+labels:              # a table of file names and labels; empty takes the classes from the folders
+label_column:        # its column of labels, by heading or by number from 1, if that is not plain
 study:
-  backbone: mobilenetv3_large_100.ra_in1k  # a timm model; docs/own-data.md compares some
+  backbone:          # a timm model, then the only one used; empty tries MobileNetV3 and DINOv2
   weights:           # a local weights file for that model; empty downloads them once
-  image_size: 224    # side of the backbone's input; time grows with its square
+  image_size:        # side of a frozen backbone's input; empty suits it to the images
   device: auto       # cpu, cuda or auto
-  group_by_subfolder: false  # true keeps each subfolder (one specimen, say) in one split
-  test_share: 0.2    # ignored for a folder that has its own test split
-  val_share: 0.2     # likewise
+  group_by_subfolder:  # true or false; empty keeps subfolders together if there are enough
+  test_share: 0.2    # set aside from 3,000 independent images on, or beside a ready-made val folder
+  val_share: 0.2     # likewise; smaller folders are cross-validated
   sizes: 5           # points on the learning curves, at most
-  repeats: 3         # runs at each point, each with its own subset and start
-  head_penalty: 100  # L2 penalty of the new head; raise it for noisy labels
-  tuned_blocks: 2    # fine-tuning trains this many of the backbone's last blocks
+  repeats: 3         # runs at each point; cross-validation makes three at least
+  head_penalty:      # L2 penalty of a frozen backbone's head; empty lets validation choose
+  tuned_blocks:      # fine-tune only this many of the backbone's last blocks; empty means all
+  tuning_size:       # side of the input for fine-tuning; empty means 64 to 112, by the images' size
   tuning_rate: 0.0003
-  tuning_epochs: 5
+  tuning_epochs: 4
   scratch_size: 32   # side of the scratch net's input; raise it if fine detail decides the class
   scratch_epochs: 30  # both kinds of epochs taper off beyond 2,000 training images
-  mirror: true       # the scratch net may train on mirrored images; false for text or digits
+  mirror: true       # nets train on mirrored images where a trial shows it to help; false for never

@@ -10,11 +10,13 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import load_digits
+import numpy as np
 import pytest
 import torch
 from builds import copy_project
 from filelock import FileLock
 from hypothesis import settings as hypothesis_settings
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from convbook.duck.drawing import read_drawing
@@ -40,6 +42,14 @@ def jobs_in(output):
 
 def changed(section, **values):
     return section.model_copy(update=values)
+
+
+def photograph(seed):
+    """Made up: blotches of several sizes, with edges and corners."""
+    rng = np.random.default_rng(seed)
+    layers = (Image.fromarray(rng.integers(256, size=(n, n, 3), dtype="u1")) for n in (5, 14, 30))
+    coarse, middle, fine = (np.asarray(one.resize((200, 150)), float) for one in layers)
+    return Image.fromarray((coarse * 0.4 + (middle > 128) * 70 + fine * 0.3).astype("u1"))
 
 
 class Project:

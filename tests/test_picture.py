@@ -40,7 +40,7 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
 
 
 @pytest.mark.parametrize(
-    "marks", [PETALS, PETALS.astype(np.uint8), PETALS[..., None] * np.uint8([255, 0, 0])]
+    "marks", [PETALS, *map(PETALS.astype, ("u1", "u2")), PETALS[..., None] * np.uint8([255, 0, 0])]
 )
 def test_a_mask_may_be_white_or_ones_or_red(tmp_path, marks):
     scene = read_scene(save(tmp_path / "a.png", PHOTO), save(tmp_path / "m.png", marks), 48)

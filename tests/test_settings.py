@@ -1,4 +1,5 @@
 import pytest
+import yaml
 from conftest import ROOT
 
 from convbook.errors import UserError
@@ -31,9 +32,12 @@ def test_other_spellings_of_the_defaults(tmp_path, config, text):
 
 def test_the_config_of_the_first_release_still_opens(config, monkeypatch):
     stored = ROOT / "tests" / "first_config.yaml"
-    assert settings.load([stored]) == config
+    opened = settings.load([stored])
+    assert opened.model_copy(update={"study": config.study}) == config
+    kept = yaml.safe_load(stored.read_text())["study"]
+    assert opened.study.model_dump() == config.study.model_dump() | kept
     monkeypatch.setattr(settings, "DEFAULTS", stored)  # kept in place of config/config.yaml
-    assert settings.load() == config
+    assert settings.load() == opened
 
 
 def test_arguments_win_and_paths_are_taken_as_typed():

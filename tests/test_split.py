@@ -1,7 +1,8 @@
-"""From a user's folder to train, val and test."""
+"""From listed files to groups, splits and folds."""
 
 import hashlib
 
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import changed
@@ -9,127 +10,128 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from convbook.errors import UserError
-from convbook.pipeline.userfiles import user_folder
-from convbook.study import folder, split
+from convbook.pipeline.userfiles import Seen, UserFolder
+from convbook.study.reading import dealing
+from convbook.study.reading.listed import Listed, Listing
+from convbook.study.reading.results import Contents, Decoded, Encoded, Pairs
+from convbook.study.reading.split import split_images
 from convbook.study.settings import Splitting
 
-SETTINGS = Splitting(test_share=0.2, val_share=0.2, group_by_subfolder=False)
-GROUPED = changed(SETTINGS, group_by_subfolder=True)
+SETTINGS = Splitting(test_share=0.2, val_share=0.2, group_by_subfolder=None)
 
 
-def listing(root, *paths):
-    for path in paths:
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).touch()
-    files = folder.list_images(user_folder("images", root))
-    return [(file.label, file.subfolder, file.split) for file in files]
-
-
-def test_hidden_files_loops_and_accents(tmp_path):
-    (tmp_path / "b").mkdir()
-    (tmp_path / "b" / "loop").symlink_to(tmp_path)
-    paths = ["b/one/x", "b/.DS_Store", "__MACOSX/b/x", ".git/x", "e\u0301/x", "notes.txt"]
-    assert listing(tmp_path, *paths) == [("b", "one", ""), ("é", "", ""), ("", "", "")]
-
-
-def test_a_ready_made_layout_is_not_three_classes(tmp_path):
-    found = listing(tmp_path, "Test/a/x", "train/b/x", "valid/a/x")
-    assert found == [("a", "", "test"), ("b", "", "train"), ("a", "", "val")]
-
-
-def test_a_train_among_vehicles_is_a_class(tmp_path):
-    assert listing(tmp_path, "bus/x", "train/x") == [("bus", "", ""), ("train", "", "")]
-
-
-@pytest.mark.parametrize(
-    ("paths", "message"),
-    [
-        (["a/x"], "only the class 'a'"),
-        (["x"], "0 classes"),
-        (["train/a/x", "test/b/x", "extra/x"], "move that folder out"),
-    ],
-)
-def test_a_folder_that_cannot_be_studied(tmp_path, paths, message):
-    with pytest.raises(UserError, match=message):
-        listing(tmp_path, *paths)
-
-
-def file(picture, label, path=None, subfolder="", given=""):
+def file(picture, label, path=None, subfolder="", given="", flat=False):
     pixels = hashlib.sha256(str(picture).encode()).hexdigest()
-    path = path or f"{label}/{picture}"
-    return dict(path=path, label=label, subfolder=subfolder, split=given, note="", pixels=pixels)
+    listed = Listed(path or f"{label}/{picture}", label, subfolder, given)
+    return listed, Decoded(listed.path, pixels, 1, flat, None)
 
 
-def assign(files, settings=SETTINGS):
-    return split.assign(pd.DataFrame(files, dtype=object), settings)
+def split(files, related=(), **settings):
+    listed, decoded = map(list, zip(*files, strict=True))
+    images = UserFolder("images", {one.path: Seen(one.path, "") for one in listed})
+    pixels = np.zeros((len(files), 4, 4, 3), np.uint8)
+    encoded = Encoded(None, pixels, None, Contents(decoded, {}, {}, []))
+    rows = np.array(related, int).reshape(-1, 2)
+    pairs = Pairs(rows, None, np.ones(len(rows)))
+    found = split_images(Listing(listed, []), images, encoded, pairs, changed(SETTINGS, **settings))
+    found.table = found.listing.set_index("path")
+    found.said = " ".join(found.reading.cautions + found.reading.remarks)
+    return found
 
 
-def sides(table):
-    return dict(zip(table.pixels, table.split, strict=True))
+def sides(files):
+    return dict(zip((one.pixels for _, one in files), split(files).table.split, strict=True))
 
 
-BASE = [file(n, "ab"[n % 2]) for n in range(100)]
+def base(given=lambda n: "", subfolder=lambda n: ""):
+    return [file(n, "ab"[n % 2], given=given(n), subfolder=subfolder(n)) for n in range(120)]
 
 
-def test_each_class_is_split_by_its_shares():
-    table = assign(BASE)
-    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[10, 30, 10]] * 2
+def test_few_images_are_dealt_evenly_into_folds():
+    table = split(base()).table
+    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[10] * 6] * 2
 
 
-@given(st.permutations(BASE))
-def test_renaming_changes_nothing(files):
-    renamed = [
-        f | {"path": str(n), "label": {"a": "z", "b": "y"}[f["label"]]} for n, f in enumerate(files)
-    ]
-    assert sides(assign(renamed)) == sides(assign(BASE))
+def test_plenty_are_split_by_their_shares(monkeypatch):
+    monkeypatch.setattr(dealing, "PLENTY", 100)
+    table = split(base(), test_share=0.1).table
+    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[6, 42, 12]] * 2
 
 
-@given(st.integers(100, 10**6))
-def test_a_new_image_moves_at_most_two_others(picture):
-    before, after = sides(assign(BASE)), sides(assign([*BASE, file(picture, "a")]))
-    assert sum(after[pixels] != side for pixels, side in before.items()) <= 2
+@given(st.permutations(range(120)))
+def test_renaming_changes_nothing(order):
+    assert sides([file(n, "zy"[n % 2], str(at)) for at, n in enumerate(order)]) == sides(base())
+
+
+@given(st.integers(120, 10**6))
+def test_a_new_image_moves_at_most_one_other_at_each_edge_of_a_fold(picture):
+    before, after = sides(base()), sides([*base(), file(picture, "a")])
+    assert sum(after[pixels] != side for pixels, side in before.items()) <= 5
 
 
 def test_copies_count_once_and_a_picture_in_two_classes_is_left_out():
-    table = assign([*BASE, file(0, "a", "a/again"), file(1, "a")]).set_index("path")
-    assert table.loc["a/again", ["split", "note"]].tolist() == [table.split["a/0"], "a copy of a/0"]
+    found = split([*base(), file(0, "a", "a/again"), file(1, "a")])
+    table = found.table
+    assert table.loc["a/again"].tolist() == ["a", "", "a copy of a/0", table.group["a/0"]]
     assert table.note[["a/1", "b/1"]].str.contains("another class").all()
-    assert table.used.sum() == 99
+    assert (table.split != "").sum() == len(found.used.label) == 119
 
 
-def test_ready_made_splits_stay_and_a_test_image_is_never_trained_on():
-    given = [f | {"split": "test" if n < 6 else "train"} for n, f in enumerate(BASE)]
-    table = assign([*given, file(0, "a", "a/!leak", given="train")])
-    assert table[table.used].split.value_counts().to_dict() == {"train": 76, "val": 18, "test": 6}
-    assert table[table.path == "a/!leak"][["split", "used"]].to_numpy().tolist() == [
-        ["test", False]
-    ]
+@given(st.lists(st.tuples(st.integers(0, 119), st.integers(0, 119)), max_size=30), st.booleans())
+def test_relatives_are_never_on_two_sides(related, comes_split):
+    files = base(lambda n: ("test" if n < 20 else "train") if comes_split else "")
+    found = split(files, related)
+    sides = found.listing.split.to_numpy()
+    for first, second in related:
+        assert sides[first] == sides[second] or "" in (sides[first], sides[second])
+    assert not comes_split or (sides[:20] == "test").all()
+    assert pd.Series(found.used.fold).groupby(found.used.group).nunique().max() == 1
 
 
-@given(st.integers(0, 999))
-def test_subfolders_stay_whole_across_classes_and_copies(salt):
-    files = [file((salt, n), "ab"[n % 2], subfolder=f"p{n // 6}") for n in range(120)]
-    table = assign([*files, file((salt, 0), "a", "copy", subfolder="p7")], GROUPED)
-    assert (table.groupby("subfolder").split.nunique() == 1).all()
-    assert table[table.subfolder.isin(["p0", "p7"])].split.nunique() == 1
+def test_a_leak_leaves_the_training_side_and_is_counted():
+    files = [*base(lambda n: "test" if n < 6 else "train"), file(0, "a", "a/!", given="train")]
+    found = split(files, related=[(2, 50), (50, 52)])
+    assert found.table.split.value_counts().to_dict() == {"train": 112, "test": 6, "": 3}
+    assert "val or test images: 3 images" in found.said
 
 
-def test_a_class_too_small_to_split():
-    with pytest.raises(UserError, match=r"'c' is too small.*Add images"):
-        assign([*BASE, *(file(f"c{n}", "c") for n in range(3))])
-    with pytest.raises(UserError, match="Add subfolders"):
-        assign([f | {"subfolder": f["label"]} for f in BASE], GROUPED)
+def test_relatives_with_different_labels_are_shown_by_both_paths():
+    [conflict] = split(base(), related=[(0, 2), (2, 7)]).reading.conflicts
+    assert (conflict.path, conflict.other_path) == ("a/0", "b/7")
 
 
-def test_a_large_subfolder_does_not_starve_training():
-    sizes = {"big": 60, **dict.fromkeys("uvwxyz", 10)}
-    files = [
-        file((c, s, n), c, subfolder=c + s) for c in "ab" for s in sizes for n in range(sizes[s])
-    ]
-    assert (assign(files, GROUPED).split == "train").mean() == pytest.approx(0.6, abs=0.1)
+@pytest.mark.parametrize(
+    ("size", "setting", "groups"), [(6, None, 20), (6, False, 120), (60, None, 120), (30, True, 4)]
+)
+def test_subfolders_stay_whole_if_there_are_enough_or_if_told(size, setting, groups):
+    found = split(base(subfolder=lambda n: f"p{n // size}"), group_by_subfolder=setting)
+    assert len(set(found.used.group)) == groups
+    assert ("were not kept together" in found.said) == (size == 60)
 
 
-@pytest.mark.parametrize("names", [("seg_train", "seg_test"), ("Training Set", "dev")])
-def test_other_names_for_ready_made_splits(tmp_path, names):
-    found = listing(tmp_path, *(f"{name}/{label}/x" for name in names for label in "ab"))
-    assert {label for label, _, _ in found} == {"a", "b"}
+def test_too_few_subfolders_to_obey_the_setting():
+    with pytest.raises(UserError, match="fewer than 4 independent images or subfolders"):
+        split(base(subfolder=lambda n: f"p{n // 60}"), group_by_subfolder=True)
+
+
+def test_a_rare_class_is_left_out_and_named_first():
+    found = split([*base(), *(file(f"c{n}", "c") for n in range(3))])
+    assert list(found.used.classes) == ["a", "b"]
+    assert "'c' (3)" in found.reading.cautions[0]
+
+
+def test_a_class_that_a_ready_made_split_lacks_is_filled_from_training():
+    found = split(base(lambda n: "val" if n in (0, 2, 4) else "train"))
+    counts = pd.crosstab(found.table.label, found.table.split)
+    assert counts.to_dict("list") == {"test": [11, 12], "train": [46, 36], "val": [3, 12]}
+    assert "Your val images lack b" in found.said
+
+
+def test_masks_and_unlabelled_images_are_not_trained_on():
+    names = ["a/0.png", "a/2_mask.png", "masks/4.png", "a/6 (1)_mask.png", "b/8.png", "a/mask.png"]
+    flat = [file(name, name.partition("/")[0], name, flat=True) for name in names]
+    photographs = [file("six", "a", "a/6 (1).jpg"), file("loose", "", "loose.jpg")]
+    found = split([*base(), *photographs, *flat])
+    assert list(found.table.note[names].str.startswith("a mask of")) == [True] * 4 + [False] * 2
+    assert "masks of other images: 4 files" in found.said
+    assert found.reading.unlabelled == ["loose.jpg"]

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import os
+import shutil
 import signal
 import sys
 from importlib.metadata import version
@@ -23,28 +24,22 @@ def run(arguments: list[str]) -> None:
     os.execv(sys.executable, [*command, "--cores=all", *arguments])
 
 
-def predict(model: Path, paths: list[Path]) -> None:
-    from convbook.pipeline.userfiles import visible_files
+def predict(folder: Path, paths: list[Path]) -> None:
     from convbook.spreadsheet import as_path, as_text
-
-    for path in (model, *paths):
-        if not path.exists():
-            raise UserError(f"there is no file or folder {path}")
-    files = []
-    for path in paths:
-        files += [path / name for name in visible_files(path)] if path.is_dir() else [path]
-
-    from convbook.study.model import predict
+    from convbook.study.model.labelling import load_model
 
     output = csv.writer(sys.stdout, lineterminator="\n")
     labelled = 0
-    for found in predict(model, files):
+    for found in load_model(folder).each(paths):
         if found.fault:
             print(f"convbook: skipped {found.path}: {found.fault}", file=sys.stderr)
             continue
+        if not found.familiar:
+            warning = "is none of these classes: it is unlike all the training images"
+            print(f"convbook: {found.path} {warning}", file=sys.stderr)
         if not labelled:
             output.writerow(["path", "label", "confidence"])
-        output.writerow([as_path(str(found.path)), as_text(found.label), f"{found.confidence:.4f}"])
+        output.writerow([as_path(found.path), as_text(found.label), f"{found.confidence:.4f}"])
         labelled += 1
     if not labelled:
         raise UserError("found no image to label")
@@ -52,9 +47,11 @@ def predict(model: Path, paths: list[Path]) -> None:
 
 def clean(everything: bool) -> None:
     from convbook.pipeline import store
+    from convbook.pipeline.places import UNPACKED
 
     if store.running_builds():
         raise UserError("a build is running here; wait for it to end")
+    shutil.rmtree(UNPACKED, ignore_errors=True)
     dropped, left = store.prune(0, keep_current=not everything)
     print(f"Dropped {dropped / 1e6:,.0f} MB from {store.STORE}; {left / 1e6:,.0f} MB are left.")
 

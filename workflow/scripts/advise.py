@@ -1,16 +1,18 @@
 """The learning curves, and the advice."""
 
-from convbook.study import advice
-from convbook.study.results import Advised, Repeat, SplitImages
+from convbook.study.findings import advice
+from convbook.study.findings.results import Advised
+from convbook.study.fitting.choosing import Contest
+from convbook.study.fitting.results import Frozen, Scratched, Tuned
+from convbook.study.reading.results import SplitImages
 
 
 def main(
-    scratch: list[Repeat], pretrained: list[Repeat], split: SplitImages, confidence: float
+    frozen: Frozen, tuned: Tuned, scratch: Scratched, split: SplitImages, confidence: float
 ) -> Advised:
-    runs = advice.join(scratch + pretrained)
-    val = split.used.part("val")
+    contest = Contest(frozen, tuned, scratch)
     return Advised(
-        runs=advice.table_of(runs, split.used),
-        curves=advice.curves(runs, val, confidence),
-        advice=advice.advise(runs, val.label, val.group, confidence),
+        runs=advice.table_of(contest, split.used),
+        curves=advice.curves(contest, split.used, confidence),
+        advice=advice.advise(contest, split.used, confidence),
     )

@@ -1,10 +1,19 @@
-"""How the exported model does on the test images."""
+"""Score the model, and rank the labels that it doubts."""
 
+from PIL import Image
+
+from convbook.images import read_image
 from convbook.pipeline.userfiles import UserFolder
-from convbook.study.assessment import assess
-from convbook.study.results import Assessed, Exported, SplitImages
+from convbook.study.findings.assessment import assess
+from convbook.study.findings.results import Advised, Assessed
+from convbook.study.model.results import Exported
+from convbook.study.reading.results import SplitImages
 
 
-def main(exported: Exported, split: SplitImages, images: UserFolder, confidence: float) -> Assessed:
-    bit_depth = exported.card.preprocessing.bit_depth
-    return assess(exported.answers, split.used.part("test"), images.root, confidence, bit_depth)
+def main(
+    exported: Exported, advised: Advised, split: SplitImages, images: UserFolder, confidence: float
+) -> Assessed:
+    def read(path: str) -> Image.Image:
+        return read_image(images.root / path, exported.card.preprocessing.scales)
+
+    return assess(exported.answers, split.used, advised.advice, confidence, read)

@@ -1,19 +1,24 @@
-"""Train the recommended regime once more, save it, and label the test images."""
+"""Make the winning regime's model, save it, and get an answer for each image."""
 
-from convbook.study import advice
-from convbook.study.export import export
-from convbook.study.results import Backbone, Encoded, Exported, Repeat, SplitImages
+from convbook.study.fitting.choosing import Contest, winner
+from convbook.study.fitting.results import Frozen, Scratched, Tuned
+from convbook.study.fitting.rounds import FINAL
+from convbook.study.model.export import Maker, export
+from convbook.study.model.results import Exported
+from convbook.study.pretrained.results import Backbones
+from convbook.study.reading.results import Encoded, SplitImages
 from convbook.study.settings import Training
 
 
 def main(
-    backbone: Backbone,
+    backbones: Backbones,
     encoded: Encoded,
     split: SplitImages,
-    scratch: list[Repeat],
-    pretrained: list[Repeat],
+    frozen: Frozen,
+    tuned: Tuned,
+    scratch: Scratched,
     study: Training,
-    bit_depth: int | None,
 ) -> Exported:
-    regime = advice.best_regime(advice.join(scratch + pretrained), split.used.part("val").label)
-    return export(regime, backbone, encoded, split, study, bit_depth)
+    contest = Contest(frozen, tuned, scratch)
+    maker = Maker(contest, backbones, encoded, split, study)
+    return export(winner(FINAL, contest, split.used), maker)

@@ -1,12 +1,18 @@
-"""The pretrained backbone, kept in the store so that later jobs need no network."""
+"""The pretrained backbones, kept in the store so that later jobs need no network."""
+
+import numpy as np
 
 from convbook.pipeline.userfiles import UserFile
-from convbook.study import backbone
-from convbook.study.results import Backbone
-from convbook.study.settings import Fetching
+from convbook.study.pretrained.choice import Wanted
+from convbook.study.pretrained.fetching import fetch
+from convbook.study.pretrained.results import Backbones
 
 
-def main(study: Fetching, file: UserFile | None) -> Backbone:
-    model = backbone.fetch(study.backbone, file.path if file else None).eval()
-    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
-    return Backbone(weights, backbone.describe(model, study.backbone, study.image_size))
+def main(wanted: list[Wanted], file: UserFile | None) -> Backbones:
+    backbones = Backbones([], {}, {})
+    for place, one in enumerate(wanted):
+        spec, weights, graph = fetch(one.name, one.side, file.path if file else None)
+        backbones.specs.append(spec)
+        backbones.weights |= {f"{place}.{name}": values for name, values in weights.items()}
+        backbones.graphs[str(place)] = np.frombuffer(graph, np.uint8)
+    return backbones

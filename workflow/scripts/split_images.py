@@ -1,9 +1,19 @@
-"""Decide which images train, validate and test."""
+"""Decide which images take part, in which groups, and on which side of a split."""
 
-from convbook.study.results import Encoded, SplitImages
+from convbook.pipeline.userfiles import UserFile, UserFolder
+from convbook.study.reading.listing import list_images
+from convbook.study.reading.results import Compared, Encoded, SplitImages
+from convbook.study.reading.split import split_images
 from convbook.study.settings import Splitting
-from convbook.study.split import split_images
 
 
-def main(encoded: Encoded, study: Splitting) -> SplitImages:
-    return split_images(encoded.files, study)
+def main(
+    encoded: Encoded,
+    compared: Compared,
+    images: UserFolder,
+    labels: UserFile | None,
+    label_column: str | None,
+    study: Splitting,
+) -> SplitImages:
+    listing = list_images(images, labels.path if labels else None, label_column)
+    return split_images(listing, images, encoded, compared.pairs, study)

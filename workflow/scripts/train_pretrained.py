@@ -1,19 +1,31 @@
-"""One repeat of the frozen and the fine-tuned learning curves."""
+"""Race the fine-tuned backbone."""
 
-from convbook.study.curves import learning_curves
-from convbook.study.regimes import Pretrained
-from convbook.study.results import Backbone, Encoded, Repeat, SplitImages
-from convbook.study.settings import Pretraining
+import numpy as np
+
+from convbook.study.fitting.nets import Fitted
+from convbook.study.fitting.race import race
+from convbook.study.fitting.results import Frozen, Scratched, Tuned
+from convbook.study.fitting.rounds import rounds
+from convbook.study.fitting.tuning import Tuner
+from convbook.study.pretrained.results import Backbones
+from convbook.study.reading.results import Encoded, SplitImages
+from convbook.study.settings import Tuning
 
 
 def main(
-    backbone: Backbone,
+    backbones: Backbones,
     encoded: Encoded,
     split: SplitImages,
-    study: Pretraining,
-    sizes: int,
-    seed: int,
-) -> Repeat:
-    trainer = Pretrained(encoded, backbone, study)
-    trainer.warm_up()
-    return Repeat(learning_curves([trainer.frozen, trainer.fine_tuned], split.used, sizes, seed))
+    frozen: Frozen,
+    scratch: Scratched,
+    study: Tuning,
+    repeats: int,
+    threads: int,
+) -> Tuned:
+    trainer = Tuner(encoded, backbones, split.used, study)
+
+    def fit(train: np.ndarray, repeat: int) -> Fitted:
+        return trainer.fit(train, repeat, bool(scratch.mirrored[repeat]))
+
+    raced = race("fine_tuned", fit, rounds(split.used, repeats), frozen, split.used, threads)
+    return Tuned(raced.runs, raced.scores)

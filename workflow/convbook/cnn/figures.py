@@ -51,7 +51,7 @@ def confusion_matrix(predictions: pd.DataFrame, classes: list[str]) -> Figure:
 
 def mistakes(predictions: pd.DataFrame, examples: Examples) -> Figure:
     wrong = predictions.query("label != predicted").sort_values("confidence", ascending=False)
-    names = [style.shortened(name, longest=14) for name in examples.classes]
+    names = style.shortened(list(examples.classes), longest=14)
     wordy = max(map(len, names)) > 2  # then each name gets a line, and a wider panel
     shown = wrong.head(12 if wordy else MISTAKES_SHOWN)
     columns = 6 if wordy else min(8, max(6, len(shown)))
@@ -91,7 +91,7 @@ def inside_cnn(run: SingleRun, examples: Examples) -> Figure:
         maps = np.nan_to_num(maps, posinf=0, neginf=0)
         style.signed(ax, _sheet(maps), f"block {number}: {len(maps)} maps", np.abs(maps).max() or 1)
     likeliest = np.sort(np.argsort(-inside.probabilities)[:CLASSES_SHOWN])
-    names = [style.shortened(name, longest=12) for name in examples.classes[likeliest]]
+    names = style.shortened(list(examples.classes[likeliest]), longest=12)
     scores.barh(range(len(names)), inside.probabilities[likeliest], color=BLUE, tick_label=names)
     scores.set(title="class scores", xlabel="probability", ylabel="class")
     scores.set(xlim=(0, 1), ylim=(len(names) - 0.4, -0.6))

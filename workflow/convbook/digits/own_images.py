@@ -5,14 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image
 
+from convbook.depth import shared_scales
 from convbook.digits import idx
 from convbook.digits.choosing import checked, in_order_of_choice
 from convbook.digits.results import Examples
 from convbook.digits.settings import SMALLEST_SIDE
 from convbook.errors import UserError
-from convbook.images import Unreadable, read_image, refuse_nearly_black, square
+from convbook.images import Unreadable, read_extent, read_image, square
 from convbook.pipeline.userfiles import UserFolder
-from convbook.study.folder import list_images
+from convbook.study.reading.listing import list_images
 
 
 def read_examples(folder: UserFolder, most: int, side: int, bit_depth: int | None) -> Examples:
@@ -20,15 +21,16 @@ def read_examples(folder: UserFolder, most: int, side: int, bit_depth: int | Non
         images, labels = idx.read_idx(folder)
         return _choose(labels, lambda n: Image.fromarray(images[n]), most, side)
     # In order of content, so that renaming a file changes nothing.
-    files = [file for file in list_images(folder) if file.label]
+    files = [file for file in list_images(folder).files if file.label]
     files.sort(key=lambda file: folder.files[file.path].digest)
+    labels = np.array([file.label for file in files])
+    likely = (folder.root / files[n].path for n in in_order_of_choice(labels)[:most])
+    scales = shared_scales(filter(None, map(read_extent, likely)), bit_depth)
 
     def read(n: int) -> Image.Image:
-        return read_image(folder.root / files[n].path, bit_depth).convert("L")
+        return read_image(folder.root / files[n].path, scales).convert("L")
 
-    examples = _choose(np.array([file.label for file in files]), read, most, side)
-    refuse_nearly_black(examples.images.max(), folder.root, bit_depth)
-    return examples
+    return _choose(labels, read, most, side)
 
 
 def _choose(

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from convbook.depth import stated
 from convbook.duck.results import Scene
 from convbook.duck.settings import SHORTEST
 from convbook.duck.theory import check_mask, check_picture
@@ -43,6 +44,6 @@ def read_scene(picture: Path, mask: Path | None, size: int, bit_depth: int | Non
 
 def _read(path: Path, bit_depth: int | None, background: str) -> Image.Image:
     try:
-        return read_image(path, bit_depth, background)
+        return read_image(path, stated(bit_depth), background)
     except Unreadable as reason:
         raise UserError(f"cannot read {path}: {reason}") from None

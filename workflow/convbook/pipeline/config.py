@@ -13,7 +13,7 @@ from convbook.pipeline.places import PROJECT
 from convbook.pipeline.schema import Config
 
 DEFAULTS = PROJECT / "config" / "config.yaml"
-PATHS = ("results", "picture", "mask", "images")
+AS_TYPED = ("results", "picture", "mask", "images", "labels", "label_column")
 
 Text = dict[str, Any]  # settings as they were typed, before the schema has read them
 
@@ -41,7 +41,7 @@ def load(files: Iterable[Path] = (), arguments: Iterable[str] = ()) -> Config:
         if not equals:
             raise UserError(f"--config takes KEY=VALUE, not {argument}; put targets before it")
         # A path is taken as typed: YAML would cut "scans #2" at the #.
-        value = text if key in PATHS or not text else _parse(text, f"--config {key}")
+        value = text if key in AS_TYPED or not text else _parse(text, f"--config {key}")
         _merge(merged, {key: value})
     try:
         return Config.model_validate(merged)

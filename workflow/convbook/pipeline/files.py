@@ -29,6 +29,8 @@ def load(path: Path, kind: Any) -> Any:
             return np.load(path, mmap_mode="c")  # mapped, not read: jobs share its memory
         case ".safetensors":
             return load_file(path)
+        case ".onnx":
+            return path.read_bytes()
     return path.read_text(encoding="utf-8")
 
 
@@ -48,6 +50,8 @@ def save(content: Any, path: Path) -> None:
             mode = path.stat().st_mode  # the library writes files that only their owner can read
             save_file({name: np.asarray(a, order="C") for name, a in content.items()}, path)
             path.chmod(mode)
+        case ".onnx":
+            path.write_bytes(content)
         case ".png" | ".svg":
             content.savefig(path, metadata={"Date": None, "Creator": None})
         case _:

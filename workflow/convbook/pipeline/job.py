@@ -7,6 +7,7 @@ It returns a dataclass with a field for each of the rule's outputs, or a dict of
 import gc
 import inspect
 import json
+import os
 import runpy
 import sys
 import tempfile
@@ -107,7 +108,7 @@ if __name__ == "__main__":
     except (UserError, OSError) as error:
         sys.exit(_as_in_the_project(f"convbook: {error}"))
     except KeyboardInterrupt:
-        sys.exit(130)  # the shell's code for Ctrl-C
+        os._exit(130)  # the shell's code for Ctrl-C; sys.exit would wait for every thread
     except Exception:
         sys.exit(_as_in_the_project(traceback.format_exc()))
     gc.freeze()  # or Python would search them all once more, on its way out

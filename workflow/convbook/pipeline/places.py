@@ -12,6 +12,7 @@ PROJECT = LIBRARY / "project" if (LIBRARY / "project").is_dir() else LIBRARY.par
 CACHE = user_cache_path("convbook")
 HOME = Path(".convbook")  # in the working folder, like the lock that guards it
 STORE = HOME / "store"
+UNPACKED = HOME / "unpacked"  # zip files of images, by their digests
 
 
 def locate(name: str) -> Path:

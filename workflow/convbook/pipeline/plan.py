@@ -151,8 +151,11 @@ def _plain(value: object) -> object:
 
 
 def _alike(first: Recipe, second: Recipe, earlier: Earlier) -> bool:
-    settings = first.settings | {earlier.but_for: second.settings[earlier.but_for]}
-    return first.model_dump() | {"settings": settings} == second.model_dump()
+    def without_it(recipe: Recipe) -> dict[str, object]:
+        ignored = {earlier.but_for}
+        return recipe.model_dump(exclude={"settings": ignored, "inputs": ignored})
+
+    return without_it(first) == without_it(second)
 
 
 def python_command(module: str, sources: Path, *arguments: Path) -> str:

@@ -45,4 +45,6 @@ class Config(Chapters):
     mask: OptionalPath
     own_picture: OwnPicture
     images: OptionalPath
+    labels: OptionalPath = None
+    label_column: Annotated[str | None, Blank] = None
     study: Study

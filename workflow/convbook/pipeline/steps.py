@@ -24,7 +24,7 @@ class Each:
 
 @dataclass(frozen=True)
 class Earlier:
-    """The stored results of this rule that differ only in one setting, to be drawn on.
+    """The stored results of this rule that differ only in one setting or input, to be drawn on.
 
     They are no part of the recipe, so the script's result must be the same without them.
     """

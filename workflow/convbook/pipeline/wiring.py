@@ -63,7 +63,11 @@ class Pipeline:
         return {"job": Script(name, settings, reads), "why": self._why}
 
     def page(
-        self, source: str, shown: BaseModel | dict[str, BaseModel], target: str = "", **names: str
+        self,
+        source: str,
+        shown: BaseModel | dict[str, BaseModel],
+        target: str = "",
+        **names: str | Callable[[], str],
     ) -> dict[str, Callable]:
         """The params of a rule that renders report/<source>, and may read the settings `shown`."""
 
@@ -74,7 +78,7 @@ class Pipeline:
                 "settings": dict(shown),
                 "commands": {stage: self.command.repeating(stage) for stage in stages},
                 "tools": {"quarto": quarto.chosen().version, "snakemake": snakemake.__version__},
-                **names,
+                **{key: name() if callable(name) else name for key, name in names.items()},
             }
 
         return self.script("render_page", sources.below("report"), source=source, context=context)

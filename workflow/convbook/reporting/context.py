@@ -12,6 +12,8 @@ class Context(BaseModel):
     tools: dict[str, str]  # the versions of Snakemake and Quarto
     name: str = ""  # of the user's picture or folder
     model: str = ""  # the folder of a study's model
+    program: str = ""  # the command that uses it
+    missing: str = ""  # a backbone that could not be downloaded
 
 
 class Handover(BaseModel):

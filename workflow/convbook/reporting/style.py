@@ -114,9 +114,16 @@ def legend(figure: Figure, ax: Axes, columns: int = 5) -> None:
     figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=columns)
 
 
-def shortened(name: str, longest: int = 22) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+def shortened(names: list[str], longest: int = 22) -> list[str]:
+    """Long names lose their middle, and are numbered if that would make two alike."""
+    half = longest // 2
+    plain = (" ".join(name.split()) for name in names)
+    short = [
+        name if len(name) <= longest else f"{name[:half]}…{name[1 - half :]}" for name in plain
+    ]
+    if len(set(short)) == len(short):
+        return short
+    return [f"{number}. {name}" for number, name in enumerate(short, 1)]
 
 
 def confusion(ax: Axes, labels: Any, predicted: Any, names: list[str]) -> None:
@@ -129,7 +136,7 @@ def confusion(ax: Axes, labels: Any, predicted: Any, names: list[str]) -> None:
     ax.grid(False)
     if len(names) > MOST_NAMED:
         return
-    names = [shortened(name) for name in names]
+    names = shortened(names)
     if max(map(len, names)) > 2:
         ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     else:

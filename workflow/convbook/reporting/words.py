@@ -30,3 +30,9 @@ def points(gap: Interval) -> str:
 def listing(items: Iterable[object]) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def some_of(items: Iterable[object], most: int = 8) -> str:
+    """A listing that ends with "and 3 more" where it would be long."""
+    every = list(items)
+    return listing(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])

@@ -1,0 +1,80 @@
+"""Pixels of more than eight bits, and the scale that turns them into bytes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+Kind: TypeAlias = Literal["integer", "float"]
+
+STRAY = 0.001  # this share of an image's pixels, at either end, may be dead or hot
+NOTCHES = 8  # a scale's ends are rounded to these parts of its span, so new files seldom move it
+
+
+@dataclass(frozen=True)
+class Extent:
+    """The values that one deep image uses."""
+
+    kind: Kind
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Scale:
+    black: float
+    white: float
+
+
+Scales: TypeAlias = dict[Kind, Scale]
+
+
+def kind_of(values: np.ndarray) -> Kind:
+    return "float" if values.dtype.kind == "f" else "integer"
+
+
+def extent_of(values: np.ndarray) -> Extent:
+    finite = values[np.isfinite(values)]
+    if not finite.size:
+        return Extent(kind_of(values), 0, 0)
+    low, high = np.quantile(finite, [STRAY, 1 - STRAY], method="nearest")
+    if low == high:  # the few pixels that stand out are the picture
+        low, high = finite.min(), finite.max()
+    return Extent(kind_of(values), float(low), float(high))
+
+
+def stated(bit_depth: int | None) -> Scales:
+    """What the setting bit_depth says, if anything."""
+    return {"integer": Scale(0, 2**bit_depth - 1)} if bit_depth else {}
+
+
+def shared_scales(extents: Iterable[Extent], bit_depth: int | None) -> Scales:
+    """One scale for all the integer images of a folder, so that brightness can be compared
+    between them, and one for all the floating-point ones."""
+    by_kind: dict[Kind, list[Extent]] = {}
+    for extent in extents:
+        by_kind.setdefault(extent.kind, []).append(extent)
+    found = {
+        kind: _spanning(min(one.low for one in alike), max(one.high for one in alike))
+        for kind, alike in by_kind.items()
+    }
+    return found | stated(bit_depth)
+
+
+def _spanning(low: float, high: float) -> Scale:
+    starts_near_zero = 0 <= low <= high / 2 and high >= 0.5
+    if starts_near_zero or low == high:
+        bits = max(1, math.ceil(math.log2(abs(high) + 1)))
+        return Scale(0, 2**bits - 1)
+    notch = 2 ** math.floor(math.log2(high - low)) / NOTCHES
+    return Scale(math.floor(low / notch) * notch, math.ceil(high / notch) * notch)
+
+
+def as_bytes(values: np.ndarray, scales: Scales) -> np.ndarray:
+    """Without a scale for its kind, an image gets its own."""
+    kind = kind_of(values)
+    scale = scales.get(kind) or shared_scales([extent_of(values)], None)[kind]
+    levels = (values - np.float32(scale.black)) * np.float32(255 / (scale.white - scale.black))
+    return np.nan_to_num(levels).clip(0, 255).round().astype(np.uint8)

@@ -1,0 +1,1 @@
+"""Networks that were trained on other images, and the features that they give."""

@@ -1,0 +1,195 @@
+"""Labels from a table that has a column of file names."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from convbook.errors import UserError
+from convbook.formats import is_document
+from convbook.pipeline.userfiles import UserFolder
+from convbook.study.reading.listed import Listed, Listing, printable, split_named
+
+SUFFIXES = (".csv", ".tsv", ".txt")
+SEPARATORS = ",;\t "
+LABEL_HEADINGS = {"label", "labels", "class", "class name", "class_name", "category", "target"}
+NOT_LABELS = re.compile("submission|licen[cs]e|readme|credits", re.IGNORECASE)
+MOST_TABLES = 20  # with more text files than this, each describes one image
+MOST_BYTES = 100 * 10**6  # a kilobyte for each of the most files that a folder may hold
+SAMPLE = 200  # rows from which the separator and the column of files are told
+
+
+class Table(NamedTuple):
+    path: Path
+    headings: list[str]  # empty strings where it has none
+    rows: list[list[str]]
+    file_column: int
+
+
+class Finder:
+    """Files by any ending of their path, with or without the suffix, in any letter case."""
+
+    def __init__(self, root: Path, names: Iterable[str]) -> None:
+        self.root = root
+        self.by_ending = defaultdict(list)
+        for name in names:
+            if not is_document(name):
+                path = PurePosixPath(printable(name).casefold())
+                for ending in {*_endings(path), *_endings(path.with_name(path.stem))}:
+                    self.by_ending[ending].append(name)
+
+    def __call__(self, cell: str, table: Path) -> list[str]:
+        """Of several files that fit, those beside the table, or in the split it is named after."""
+        path = PurePosixPath(printable(cell).replace("\\", "/").casefold())
+        found = next(filter(None, map(self.by_ending.get, _endings(path))), [])
+        if len(found) > 1:
+            found = [n for n in found if (self.root / n).is_relative_to(table.parent)] or found
+        if len(found) > 1 and (split := split_named(table.stem)):
+            found = [name for name in found if split_named(name) == split] or found
+        return found
+
+
+def _endings(path: PurePosixPath) -> Iterator[str]:
+    """The longest first."""
+    return ("/".join(path.parts[start:]) for start in range(len(path.parts)))
+
+
+def tables_in(images: UserFolder) -> list[Path]:
+    """The folder's own tables that name its files."""
+    texts = [images.root / name for name in images.files if name.lower().endswith(SUFFIXES)]
+    if len(texts) > MOST_TABLES:
+        texts = [path for path in texts if path.suffix.lower() != ".txt"][:MOST_TABLES]
+    texts = [path for path in texts if not NOT_LABELS.search(path.name) and path.is_file()]
+    if not texts:
+        return []
+    find = Finder(images.root, images.files)
+    # Decoded leniently, so that a table in another encoding is found and then explained.
+    found = (_parse(_bytes(path).decode(errors="ignore"), path, find) for path in texts)
+    return [table.path for table in found if table and len(table.headings) > 1]
+
+
+def _bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES + 1)
+
+
+def _read(path: Path, find: Finder) -> Table:
+    content = _bytes(path)
+    if len(content) > MOST_BYTES:
+        raise UserError(f"{path} is larger than {MOST_BYTES // 10**6} MB; keep only two columns")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+    if table := _parse(text, path, find):
+        return table
+    raise UserError(f"no column of {path} names files in {find.root}")
+
+
+def _parse(text: str, path: Path, find: Finder) -> Table | None:
+    """With the separator under which one column names the most files, if it names enough."""
+    best = None
+    most = (0, False, False)
+    for separator in SEPARATORS:
+        rows = _rows(text.replace("\0", ""), separator)
+        sample = rows[:: max(1, len(rows) // SAMPLE)]
+        for column in range(max(map(len, sample), default=0)):
+            cells = {row[column] for row in sample if column < len(row)}
+            named = [cell for cell in cells if find(cell, path)]
+            # A column of row numbers can match files too, but is not one of full names.
+            merit = (len(named), len(sample[-1]) > 1, any("." in cell for cell in named))
+            if merit > most and len(named) > 1:
+                most = merit
+                best = Table(path, [], rows, column)
+    return best and _with_headings(best, find)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [[cell.strip() for cell in row] for row in reader]
+    except csv.Error:  # such as a quote that another separator would have closed
+        return []
+    return [row for row in rows if any(row) and not row[0].startswith("sep=")]
+
+
+def _with_headings(table: Table, find: Finder) -> Table:
+    """Of one width, without empty columns. The last row before the files is the headings."""
+    width = max(map(len, table.rows))
+    rows = [row + [""] * (width - len(row)) for row in table.rows]
+    start = next(n for n, row in enumerate(rows) if find(row[table.file_column], table.path))
+    # A name with a suffix is that of a missing file.
+    before = [row for row in rows[:start] if not PurePosixPath(row[table.file_column]).suffix]
+    headings = max(before, key=lambda row: sum(map(bool, row)), default=[""] * width)
+    body = rows[rows.index(headings) + 1 :] if before else rows
+    while not headings[width - 1] and not any(row[width - 1] for row in body):
+        width -= 1
+    return table._replace(headings=headings[:width], rows=[row[:width] for row in body])
+
+
+def _labels(table: Table, wanted: str | None) -> list[list[str]]:
+    """For each row, the classes that it is marked with."""
+    headings = [heading.casefold() for heading in table.headings]
+    others = [n for n, name in enumerate(headings) if n != table.file_column and name != "split"]
+    if wanted:
+        chosen = [n for n in others if headings[n] == wanted.strip().casefold()]
+        chosen = chosen or [n for n in others if str(n + 1) == wanted]
+    elif len(others) == 1:
+        chosen = others
+    else:
+        chosen = [n for n in others if headings[n] in LABEL_HEADINGS]
+    if len(chosen) == 1:
+        return [[row[chosen[0]]] if row[chosen[0]] else [] for row in table.rows]
+    marks = {row[n] for row in table.rows for n in others}
+    one_hot = marks <= {"0", "1", "0.0", "1.0", ""} and all(headings[n] for n in others)
+    if others and one_hot and not wanted:
+        return [[table.headings[n] for n in others if row[n][:1] == "1"] for row in table.rows]
+    columns = [
+        f"{n + 1} ({table.headings[n] or 'no heading'}, such as {table.rows[0][n]!r})"
+        for n in others
+    ]
+    fault = f"has no column {wanted!r} of labels" if wanted else "does not say which is the label"
+    raise UserError(
+        f"{table.path} {fault}; set label_column to one of its columns: "
+        f"{', '.join(columns) or 'it has none but the files'}"
+    )
+
+
+def relabel(files: list[Listed], root: Path, paths: list[Path], column: str | None) -> Listing:
+    find = Finder(root, (file.path for file in files))
+    labels: dict[str, set[str]] = defaultdict(set)
+    splits = {}
+    remarks = []
+    for table in (_read(path, find) for path in paths):
+        absent = 0
+        for row, marked in zip(table.rows, _labels(table, column), strict=True):
+            names = find(row[table.file_column], table.path)
+            if len(names) > 1:
+                raise UserError(
+                    f"{table.path}: {row[table.file_column]!r} could be {names[0]} or {names[1]}; "
+                    f"give its folder and suffix too"
+                )
+            absent += not names
+            cells = dict(zip(map(str.casefold, table.headings), row, strict=True))
+            for name in names:
+                labels[name].update(map(printable, marked))
+                splits[name] = split_named(cells.get("split", ""))
+        rest = f" Rows that name no file: {absent:,}." if absent else ""
+        where = table.path.relative_to(root) if table.path.is_relative_to(root) else table.path.name
+        remarks.append(f"The labels are from {printable(str(where))}.{rest}")
+
+    def relabelled(file: Listed) -> Listed:
+        marked = sorted(labels[file.path])
+        return replace(
+            file,
+            label=marked[0] if len(marked) == 1 else "",
+            subfolder=file.label and f"{file.label}/{file.subfolder}",
+            split=splits.get(file.path) or file.split,
+            note=f"it has several labels: {', '.join(marked)}" if len(marked) > 1 else "",
+        )
+
+    return Listing(list(map(relabelled, files)), remarks)
