@@ -1,6 +1,5 @@
 """Whole commands, timed as a user would see them, in a scratch copy of the project."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from timing import Row
 
 from convbook.pipeline.places import CACHE, PROJECT
 from convbook.pipeline.schema import Config
+from convbook.study.pretrained.choice import LIGHT
 
 STAGES = ("data", "kernels", "cnn", "transfer", "duck", "report")
 SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", str(os.cpu_count()))
@@ -131,16 +131,30 @@ def large(config: Config) -> Iterator[Row]:
 
 
 def own_images(config: Config) -> Iterator[Row]:
+    """A whole study from an empty store, and `predict`, in both versions."""
     images = Path(str(config.images)).resolve()
-    predict = (Path(sys.executable).with_name("convbook"), "predict")
-    with scratch_project() as folder:
-        study = (*SNAKEMAKE, "study", "--config", f"images={images}")
-        whole = measure(f"{images.name}: whole study", folder, *study)
-        [home] = folder.glob("results/studies/*")
+    study = (*SNAKEMAKE, "study", "--config", f"images={images}")
+    one = next(images.glob("*/**/*.*"))
+
+    def predict(case: str, folder: Path, path: Path) -> Row:
+        [model] = folder.glob("results/studies/*/model")
+        start = "import sys; sys.path.insert(0, 'workflow'); from convbook.cli import main; main()"
+        command = (sys.executable, "-c", start, "predict", model, path)
+        return measure(f"{images.name}: {case}", folder, *command, repeats=3 if path == one else 1)
+
+    with scratch_project() as ours, scratch_project(FIRST_RELEASE) as theirs:
+        for step in (
+            lambda folder: measure(f"{images.name}: whole study", folder, *study),
+            lambda folder: predict("predict one", folder, one),
+            lambda folder: predict("predict all", folder, images),
+        ):
+            yield step(ours)._replace(peer=FIRST_RELEASE, peer_s=step(theirs).ours_s)
+        yield _idle(images.name, ours, *study)
+        [home] = ours.glob("results/studies/*")
         shutil.copytree(home, Path(config.results, "bench", home.name), dirs_exist_ok=True)
-        outcome = json.loads((home / "arrays" / "outcome.json").read_bytes())
-        yield whole._replace(ours_accuracy=outcome["accuracy"]["mean"])
-        yield _idle(images.name, folder, *study)
-        one = next(images.glob("*/**/*.*"))
-        yield measure(f"{images.name}: predict one", folder, *predict, home / "model", one)
-        yield measure(f"{images.name}: predict all", folder, *predict, home / "model", images)
+
+        shutil.rmtree(home)
+        measure("", ours, *study, f"study={{backbone: {LIGHT}}}")
+        case = "predict all, with MobileNet"
+        peer = predict(case, theirs, images)
+        yield predict(case, ours, images)._replace(peer=FIRST_RELEASE, peer_s=peer.ours_s)

@@ -17,7 +17,7 @@ from convbook.pipeline.plan import KEEP_MEMORY
 USUAL = ("duck", "cnn", "sweep", "study", "build")
 MODULES = {
     **dict.fromkeys(("duck", "cnn", "sweep", "gpu"), "training"),
-    **dict.fromkeys(("study", "backbones"), "studies"),
+    "study": "studies",
     **dict.fromkeys(("build", "stages", "large", "own_images"), "builds"),
 }
 COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_accuracy", "peer_accuracy", "peak_mb"]

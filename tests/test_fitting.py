@@ -89,7 +89,25 @@ def test_no_group_is_on_both_sides_of_a_round_and_subsets_take_whole_groups(spli
     for one in rounds.every_round(used, 3):
         assert not set(used.group[one.train]) & set(used.group[one.held])
         assert set(used.split[one.train]) == {"train"}
-        assert len(set(used.group[one.train[:30]])) == 10
+        assert list(np.unique(used.group[one.subset(30)], return_counts=True)[1]) == [3] * 10
+
+
+def test_a_large_group_costs_no_round_its_other_images():
+    used = made_up(count=520)[1].used
+    used.group[120:], used.fold[120:], used.label[120:] = 999, 0, 0
+    for one in rounds.rounds(used, 3):
+        assert np.bincount(used.label[one.subset(one.size)])[1] == 40
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_net_that_any_fold_chooses_is_in_the_final_choice_too(seed):
+    encoded, split = made_up(seed, 300, signal=3.3)
+    extra = np.random.default_rng(seed).normal(split.used.label[:, None] * 0.45, 1, (300, 20))
+    encoded.features = np.c_[encoded.features, extra].astype(np.float32)
+    found = contest(encoded, split, nets=(slice(20, 60), slice(0, 20)))
+    if "fine_tuned" in [winner(fold, found, split.used) for fold in range(FOLDS)]:
+        assert found.tuned.runs.sizes_of_all()[-1] == found.full
+    assert found.scratch.runs.n_train.max() < found.full
 
 
 @pytest.mark.parametrize("seed", range(4))

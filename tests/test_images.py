@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import EpsImagePlugin, Image, ImageOps
 
 from convbook import images
-from convbook.depth import as_bytes, extent_of, shared_scales, stated
+from convbook.depth import Scale, as_bytes, extent_of, shared_scales, stated
 from convbook.errors import UserError
 from convbook.images import Unreadable, read_extent, read_image
 
@@ -135,6 +135,13 @@ def test_a_shared_scale_uses_the_range_and_keeps_a_dim_image_dim(offset, span):
     assert np.ptp(as_bytes(dim, scales)) == pytest.approx(
         np.ptp(as_bytes(bright, scales)) / 2, abs=2
     )
+
+
+def test_neither_a_mask_nor_a_mark_for_no_data_sets_the_scale():
+    mask = (GREY > 99).astype("u2") * 65535
+    gappy = np.where(GREY < 30, -9999, GREY / 255)
+    scales = shared_scales(map(extent_of, [GREY.astype("u2") * 16, mask, gappy]), None)
+    assert scales == {"integer": Scale(0, 4095), "float": Scale(0, 1)}
 
 
 def test_a_hot_pixel_or_a_gap_does_not_darken_the_rest(tmp_path):

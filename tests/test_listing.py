@@ -39,6 +39,12 @@ def test_hidden_files_loops_and_accents(tmp_path):
         ("data/README.md data/photos/a/x data/photos/b/x", ": a: b:"),
         ("w/test_set/test_set/a/x w/train/train/a/x w/train/train/b/x", "a:test a:train b:train"),
         ("test/forest/x train/Forest/x train/b/x", "Forest:test Forest:train b:train"),
+        (
+            "seg_pred/seg_pred/x seg_test/a/x seg_train/a/x seg_train/b/x",
+            ": a:test a:train b:train",
+        ),
+        ("train/a/x train/b/x unlabelled/x", "a:train b:train :"),
+        ("bus/x train/diesel/x train/steam/x", "bus: train: train:"),
         ("A/x a/x", "A: a:"),
         ("test/x train/a/x train/b/x", ":test a:train b:train"),
         ("test/unknown/x train/a/x train/b/x", ":test a:train b:train"),
@@ -85,6 +91,7 @@ def labels(root, text, column=None, encoding="utf-8"):
         ('images/1.png  0  NA\nimages/2.png  1  "é b"\nimages/3.png  1  NA', "3"),
         ("NA\tC:\\scans\\1.png\né b\tC:\\scans\\2.png\nNA\tC:\\scans\\3.png", None),
         (",path,Class,age\n1,1.png,NA,7\n2,2.png,é b,8\n3,3.png,NA,9", None),
+        (",id,label\n1,3,NA\n2,1,NA\n3,2,é b", None),
         ("path,class,Sort\n1.png,x,NA\n2.png,y,é b\n3.png,x,NA\ngone.png,x,NA", "sort"),
         ("filename, NA, é b\n1.png, 1, 0\n2.png, 0, 1\n3.png, 1, 0", None),
     ],
@@ -122,6 +129,34 @@ def test_a_table_in_each_split_and_no_labels_from_a_sample_submission(tmp_path):
     ]
 
 
+def test_beside_a_table_folders_are_subfolders_unless_all_share_one(tmp_path):
+    (tmp_path / "labels.csv").write_text("1.png,a\n2.png,b\n3.png,b")
+    assert listing(tmp_path, "all/1.png", "all/2.png")[:2] == [("a", "", ""), ("b", "", "")]
+    touch(tmp_path, "other/3.png")
+    found = list_images(user_folder("images", tmp_path), tmp_path / "labels.csv")
+    assert [file.subfolder for file in found.files] == ["all", "all", "", "other"]
+
+
+def test_a_row_for_a_missing_file_labels_no_other(tmp_path):
+    (tmp_path / "labels.csv").write_text("p1/1.png,a\np1/2.png,b\np1/3.png,b")
+    touch(tmp_path, "p1/1.png", "p1/2.png", "p2/3.png")
+    found = list_images(user_folder("images", tmp_path), tmp_path / "labels.csv")
+    assert [file.label for file in found.files] == ["", "a", "b", ""]
+    assert "Rows that name no file: 1" in found.remarks[0]
+
+
+def test_tables_named_for_splits_and_one_without_labels(tmp_path):
+    (tmp_path / "train.csv").write_text("file,age,label\n1.png,7,a\n2.png,8,b")
+    (tmp_path / "val.csv").write_text("file,age,label\n3.png,7,a\n4.png,8,A")
+    (tmp_path / "test.csv").write_text("file,age\n5.png,7\n6.png,8")
+    found = listing(tmp_path, *(f"{n}.png" for n in range(1, 7)))[:6]
+    assert (
+        " ".join(f"{label}:{split}" for label, _, split in found)
+        == "a:train b:train a:val A:val : :"
+    )
+    assert "class of its own: A and a" in list_images(user_folder("images", tmp_path)).cautions[0]
+
+
 def test_a_name_that_fits_two_files_is_refused(tmp_path):
     touch(tmp_path, "images/old/1.png")
     with pytest.raises(UserError, match="could be images/1"):
@@ -134,7 +169,10 @@ def test_class_folders_win_over_a_table_that_was_not_named(tmp_path):
     table.write_text("1.png,x\n2.png,y")
     images = user_folder("images", tmp_path)
     assert [file.label for file in list_images(images).files] == ["a", "b", ""]
-    assert "more.csv" in list_images(images).remarks[0]
+    assert not list_images(images).cautions
+    table.write_text("1.png,x\n2.png,y\n3.png,y")
+    touch(tmp_path, "a/3.png")
+    assert "If more.csv has the labels" in list_images(user_folder("images", tmp_path)).cautions[0]
     assert [file.label for file in list_images(images, table).files] == ["x", "y", ""]
 
 

@@ -60,6 +60,17 @@ def test_a_long_video_is_one_group():
     assert sorted(np.bincount(found.number)) == [1] * 50 + [40]
 
 
+def test_bursts_from_one_fixed_camera_stay_groups():
+    def frame(burst, seed):
+        scene = photograph(0)
+        scene.paste(photograph(burst).resize((70, 54)), (60, 50))
+        noise = np.random.default_rng(seed).normal(0, 4, (150, 200, 3))
+        return Image.fromarray((np.asarray(scene) + noise).clip(0, 255).astype("u1"))
+
+    found = grouped([frame(1 + n // 14, n) for n in range(140)])
+    assert list(np.bincount(found.number)) == [14] * 10
+
+
 def test_parts_made_alike_do_not_collapse():
     def part(seed):
         cell = Image.blend(Image.new("RGB", (200, 150), "grey"), photograph(seed), 0.25)

@@ -23,7 +23,7 @@ SETTINGS = Splitting(test_share=0.2, val_share=0.2, group_by_subfolder=None)
 def file(picture, label, path=None, subfolder="", given="", flat=False):
     pixels = hashlib.sha256(str(picture).encode()).hexdigest()
     listed = Listed(path or f"{label}/{picture}", label, subfolder, given)
-    return listed, Decoded(listed.path, pixels, 1, flat, None)
+    return listed, Decoded(listed.path, pixels, 1 if flat else 6, None)
 
 
 def split(files, related=(), **settings):
@@ -128,10 +128,17 @@ def test_a_class_that_a_ready_made_split_lacks_is_filled_from_training():
 
 
 def test_masks_and_unlabelled_images_are_not_trained_on():
-    names = ["a/0.png", "a/2_mask.png", "masks/4.png", "a/6 (1)_mask.png", "b/8.png", "a/mask.png"]
-    flat = [file(name, name.partition("/")[0], name, flat=True) for name in names]
-    photographs = [file("six", "a", "a/6 (1).jpg"), file("loose", "", "loose.jpg")]
-    found = split([*base(), *photographs, *flat])
-    assert list(found.table.note[names].str.startswith("a mask of")) == [True] * 4 + [False] * 2
+    masks = ["a/x.png", "a/mask_2.png", "masks/4.png", "a/6 (1)_GT.png"]
+    flat = [file(name, name.partition("/")[0], name, flat=True) for name in [*masks, "b/x.png"]]
+    photographs = [file(name, "a", f"a/{name}") for name in ("x.jpg", "wears a mask.jpg")]
+    found = split([*base(), *photographs, *flat, file("loose", "", "loose.jpg")])
+    assert set(found.table.query("note == 'skipped: a mask'").index) == set(masks)
     assert "masks of other images: 4 files" in found.said
     assert found.reading.unlabelled == ["loose.jpg"]
+
+
+def test_each_class_goes_by_the_level_of_subfolders_that_it_has_enough_of():
+    deep = base(subfolder=lambda n: f"site {n // 60}/patient {n // 6}")
+    found = split([*deep, *(file(f"c{n}", "c", subfolder="one") for n in range(4))])
+    assert len(set(found.used.group)) == 20 + 4
+    assert "not kept together in c:" in found.said

@@ -10,6 +10,7 @@ import numpy as np
 Kind: TypeAlias = Literal["integer", "float"]
 
 STRAY = 0.001  # this share of an image's pixels, at either end, may be dead or hot
+FEW_VALUES, SAMPLE = 8, 10_000  # an image is plain with fewer values among so many pixels
 NOTCHES = 8  # a scale's ends are rounded to these parts of its span, so new files seldom move it
 
 
@@ -20,6 +21,7 @@ class Extent:
     kind: Kind
     low: float
     high: float
+    is_plain: bool  # it has few values, as a mask does
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,12 @@ def kind_of(values: np.ndarray) -> Kind:
 
 def extent_of(values: np.ndarray) -> Extent:
     finite = values[np.isfinite(values)]
-    if not finite.size:
-        return Extent(kind_of(values), 0, 0)
-    low, high = np.quantile(finite, [STRAY, 1 - STRAY], method="nearest")
-    if low == high:  # the few pixels that stand out are the picture
-        low, high = finite.min(), finite.max()
-    return Extent(kind_of(values), float(low), float(high))
+    ends = (finite.min(), finite.max()) if finite.size else (0, 0)
+    between = finite[(ends[0] < finite) & (finite < ends[1])]  # an end may mean "no data"
+    if len(np.unique(between[:: max(1, len(between) // SAMPLE)])) < FEW_VALUES:
+        return Extent(kind_of(values), float(ends[0]), float(ends[1]), is_plain=True)
+    low, high = np.quantile(between, [STRAY, 1 - STRAY], method="nearest")
+    return Extent(kind_of(values), float(low), float(high), is_plain=False)
 
 
 def stated(bit_depth: int | None) -> Scales:
@@ -56,10 +58,10 @@ def shared_scales(extents: Iterable[Extent], bit_depth: int | None) -> Scales:
     by_kind: dict[Kind, list[Extent]] = {}
     for extent in extents:
         by_kind.setdefault(extent.kind, []).append(extent)
-    found = {
-        kind: _spanning(min(one.low for one in alike), max(one.high for one in alike))
-        for kind, alike in by_kind.items()
-    }
+    found = {}
+    for kind, alike in by_kind.items():
+        pictures = [one for one in alike if not one.is_plain] or alike
+        found[kind] = _spanning(min(one.low for one in pictures), max(one.high for one in pictures))
     return found | stated(bit_depth)
 
 

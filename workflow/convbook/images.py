@@ -90,7 +90,8 @@ def opened(path: Path) -> Iterator[Image.Image | None]:
         limit = f"{MAX_PIXELS // 10**6} megapixels"
         raise UserError(f"{path} has more than {limit}; scale it down or remove it") from None
     except Exception as error:  # a damaged file can make a decoder raise anything
-        raise Unreadable(getattr(error, "strerror", None) or str(error).strip()) from None
+        cause = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
+        raise Unreadable(cause) from None
 
 
 def as_shown(image: Image.Image, stored: Image.Image | None, background: str) -> Image.Image:

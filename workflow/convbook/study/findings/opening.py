@@ -66,6 +66,8 @@ def _figure(page: Page) -> str:
 
 
 def _next_step(outcome: Outcome) -> str:
+    if not _has_learned(outcome) and outcome.groups < FEW:
+        return "**Next: add images.** With so few to score on, even a good model could not show it."
     if not _has_learned(outcome):
         return "**Next: check that the labels are right,** and that the images show the difference."
     sure = sum(suspect.confidence >= SURE for suspect in outcome.suspects)

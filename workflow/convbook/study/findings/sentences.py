@@ -86,7 +86,7 @@ def _lead(lead: Lead) -> str:
     if lead.dropped:
         return (
             f"**{other.capitalize()} was dropped** after {lead.n_train:,} training images, as it "
-            f"was unlikely to win by a point. There, {leader} led it by {points(lead.gap)}."
+            f"was unlikely to win by a point. The lead of {leader} there: {points(lead.gap)}."
         )
     if np.isnan(lead.gap.low):
         clarity = "cannot be judged from one repeat"

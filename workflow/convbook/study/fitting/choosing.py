@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from convbook.study.fitting import calibration
-from convbook.study.fitting.results import Frozen, Raced, Runs, Scratched, Tuned
+from convbook.study.fitting.results import Frozen, Raced, Run, Runs, Scratched, Tuned
 from convbook.study.fitting.rounds import FINAL, seen_by
 from convbook.study.reading.results import FOLDS, Used
 from convbook.study.scores import WORTH_HAVING, balanced_mean, estimate
@@ -50,6 +50,15 @@ def is_hopeless(
         return False
     lead = estimate(leads, used.label, used.group)
     return lead.mean + lead.image_variance**0.5 < WORTH_HAVING
+
+
+def is_ahead(run: Run, frozen: Frozen, used: Used) -> bool:
+    """Whether any judge sees this run, at full size, beat its frozen head."""
+    for judge in range(FOLDS):
+        leads = seen_by(judge, (run.right - frozen.rivals[judge, run.repeat])[None], used)
+        if np.isfinite(leads).any() and balanced_mean(leads, used.label) > 0:
+            return True
+    return False
 
 
 def _finished(regime: str, judge: int, contest: Contest, used: Used) -> bool:

@@ -138,16 +138,16 @@ def _curve(fitter: Fitter, choices: list[Candidate], usual: list[Round], most: i
     used = fitter.used
     judges = np.where(used.split == "test", FINAL, used.fold)
 
-    def run(one: Round) -> Run:
+    def run(point: tuple[Round, int]) -> Run:
+        one, size = point
         began = time.perf_counter()
-        margins = fitter.margins(choices, one)
+        margins = fitter.margins(choices, one._replace(train=one.subset(size)))
         seconds = (time.perf_counter() - began) / len({choice.view for choice in choices})
         right = _right(np.choose(judges, [margins[choice] for choice in choices]))
-        return Run(one.repeat, len(one.train), 1, seconds, right)
+        return Run(one.repeat, size, 1, seconds, right)
 
-    sizes = curve_sizes(len(usual[0].train), len(used.classes), most)
-    subsets = [one._replace(train=one.train[:size]) for one, size in product(usual, sizes)]
-    return Runs.of(list(in_order(run, subsets, fitter.threads)))
+    sizes = curve_sizes(usual[0], len(used.classes), most)
+    return Runs.of(list(in_order(run, product(usual, sizes), fitter.threads)))
 
 
 def _out_of_fold(

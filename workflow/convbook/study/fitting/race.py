@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from convbook.study.fitting.choosing import FEWEST_TO_JUDGE, is_hopeless
+from convbook.study.fitting.choosing import FEWEST_TO_JUDGE, is_ahead, is_hopeless
 from convbook.study.fitting.nets import Fitted
 from convbook.study.fitting.results import Frozen, Raced, Run, Runs
 from convbook.study.fitting.rounds import Round, spread_out
@@ -31,7 +31,7 @@ def race(
     def leg(one: Round, sizes: list[int]) -> Leg:
         size, *later = sizes
         began = time.perf_counter()
-        fitted = fit(one.train[:size], one.repeat)
+        fitted = fit(one.subset(size), one.repeat)
         seconds = time.perf_counter() - began
         scores = fitted.scores(one.held)
         right = spread_out(scores.argmax(1) == used.label[one.held], one.held, used)
@@ -39,29 +39,36 @@ def race(
         run = Run(one.repeat, size, fitted.steps, seconds, right)
         return Leg(one, later, run, spread_out(scores, one.held, used))
 
-    def goes_on(done: Leg) -> bool:
+    def has_hope(done: Leg) -> bool:
         run = done.run
-        return bool(done.sizes) and not all(
+        return not all(
             is_hopeless(regime, run.right, run.repeat, run.n_train, judge, frozen, used)
             for judge in range(FOLDS)
         )
 
-    runs = []
-    finishers = {}
     pool = ThreadPoolExecutor(threads)
-    running = {pool.submit(leg, one, _sizes(regime, one, frozen)) for one in rounds}
-    while running:
-        finished, running = wait(running, return_when=FIRST_COMPLETED)
-        for done in (future.result() for future in finished):
-            runs.append(done.run)
-            if goes_on(done):
-                running.add(pool.submit(leg, done.round, done.sizes))
-            elif not done.sizes:
-                finishers[done.run.repeat] = done.scores
+    runs: list[Run] = []
+    last: dict[int, Leg] = {}  # by repeat
+
+    def run_all(starts: list[tuple[Round, list[int]]], continues: Callable[[Leg], bool]) -> None:
+        running = {pool.submit(leg, *start) for start in starts}
+        while running:
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for done in (future.result() for future in finished):
+                runs.append(done.run)
+                last[done.run.repeat] = done
+                if done.sizes and continues(done):
+                    running.add(pool.submit(leg, done.round, done.sizes))
+
+    run_all([(one, _sizes(regime, one, frozen)) for one in rounds], has_hope)
+    # If it wins anywhere, the final judge needs the repeats that gave up too.
+    if any(not done.sizes and is_ahead(done.run, frozen, used) for done in last.values()):
+        run_all([(done.round, done.sizes) for done in last.values() if done.sizes], lambda _: True)
 
     scores = np.full_like(frozen.probabilities, np.nan)
-    for repeat in sorted(finishers):
-        scores = np.where(np.isnan(scores), finishers[repeat], scores)
+    for _, done in sorted(last.items()):
+        if not done.sizes:
+            scores = np.where(np.isnan(scores), done.scores, scores)
     return Raced(Runs.of(runs), scores)
 
 

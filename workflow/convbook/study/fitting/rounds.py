@@ -22,8 +22,14 @@ JUDGES = range(FOLDS + 1)
 
 class Round(NamedTuple):
     repeat: int
-    train: np.ndarray  # places in Used; each beginning is a fair subset, of whole groups
+    train: np.ndarray  # places in Used, group by group, with the classes in proportion throughout
+    ends: np.ndarray  # where in `train` each group ends
     held: np.ndarray  # with the test images, if there are any
+    size: int  # the images to train on, averaged over the rounds
+
+    def subset(self, size: int) -> np.ndarray:
+        """About so many of the training images, in whole groups."""
+        return self.train[: self.ends[max(1, round(len(self.ends) * size / self.size)) - 1]]
 
 
 def _pairs_of_folds() -> list[tuple[int, int]]:
@@ -44,12 +50,11 @@ def is_cross_validated(used: Used) -> bool:
 
 
 def rounds(used: Used, repeats: int) -> list[Round]:
-    """All of one size, so that they are repeats of one point on a curve."""
     if is_cross_validated(used):
         repeats = max(repeats, FOLDS // 2)
     found = _rounds(used, repeats)
-    size = min(len(one.train) for one in found)
-    return [one._replace(train=one.train[:size]) for one in found]
+    size = round(np.mean([len(one.train) for one in found]))
+    return [one._replace(size=size) for one in found]
 
 
 def every_round(used: Used, repeats: int) -> list[Round]:
@@ -59,26 +64,28 @@ def every_round(used: Used, repeats: int) -> list[Round]:
 
 
 def _rounds(used: Used, count: int) -> list[Round]:
-    found = []
-    for repeat, pair in enumerate(islice(cycle(PAIRS), count)):
-        trains = used.split == "train"
-        if is_cross_validated(used):
-            trains &= ~np.isin(used.fold, pair)
-        found.append(Round(repeat, _by_groups(used, trains, repeat), np.flatnonzero(~trains)))
-    return found
+    choices = [used.split == "train"]
+    if is_cross_validated(used):
+        in_use = (pair for pair in PAIRS if np.isin(used.fold, pair).any())
+        choices = [choices[0] & ~np.isin(used.fold, pair) for pair in in_use]
+    return [
+        _round(repeat, trains, used) for repeat, trains in enumerate(islice(cycle(choices), count))
+    ]
 
 
-def _by_groups(used: Used, chosen: np.ndarray, seed: int) -> np.ndarray:
-    places = np.flatnonzero(chosen)
+def _round(repeat: int, trains: np.ndarray, used: Used) -> Round:
+    places = np.flatnonzero(trains)
     _, first, group = np.unique(used.group[places], return_index=True, return_inverse=True)
-    order = nested_order(used.label[places][first], stream(seed, "subsets"))
-    return places[np.argsort(np.argsort(order)[group], kind="stable")]
+    order = nested_order(used.label[places][first], stream(repeat, "subsets"))
+    turn = np.argsort(order)[group]  # of each image's group
+    train = places[np.argsort(turn, kind="stable")]
+    return Round(repeat, train, np.bincount(turn).cumsum(), np.flatnonzero(~trains), len(train))
 
 
-def curve_sizes(examples: int, classes: int, most: int) -> list[int]:
-    """All the training images, then half as many and so on, down to two for each class."""
-    halves = (round(examples / 2**n) for n in range(1, most))
-    return sorted([examples, *(size for size in halves if size >= 2 * classes)])
+def curve_sizes(one: Round, classes: int, most: int) -> list[int]:
+    """All the training images, then half as many and so on, down to two groups for each class."""
+    halvings = (n for n in range(1, most) if len(one.ends) / 2**n >= 2 * classes)
+    return sorted([one.size, *(round(one.size / 2**n) for n in halvings)])
 
 
 def seen_by(judge: int, results: np.ndarray, used: Used) -> np.ndarray:

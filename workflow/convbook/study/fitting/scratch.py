@@ -12,7 +12,7 @@ from convbook.study.fitting.results import Head
 from convbook.study.fitting.rounds import Round
 from convbook.study.pretrained.body import Body
 from convbook.study.reading.results import Encoded, Used
-from convbook.study.scores import balanced_mean
+from convbook.study.scores import Estimate, estimate
 from convbook.study.settings import Scratching
 from convbook.study.threads import in_order
 from convbook.training.device import choose_device
@@ -56,15 +56,24 @@ class Scratch:
         return descend(body, start, self.examples, train, schedule or self.schedule, mirror, seed)
 
     def mirroring_helps(self, rounds: list[Round], threads: int) -> list[bool]:
-        """For each round: train with it and without, all within the round's training images."""
+        """For each round: train with it and without, all within the round's training images.
 
-        def accuracy(trial: tuple[Round, bool]) -> float:
-            one, mirror = trial
-            half = min(len(one.train) // 2, TRIAL_IMAGES)
-            learn, check = one.train[:half], one.train[half:][: 2 * TRIAL_IMAGES]
-            scores = self.fit(learn, one.repeat, mirror, TRIAL).scores(check)
-            labels = self.examples.used.label[check]
-            return balanced_mean(scores.argmax(1) == labels, labels)
+        A net that learns nothing either way shows nothing, so then it is not used.
+        """
+        used = self.examples.used
 
-        found = list(in_order(accuracy, product(rounds, (True, False)), threads))
-        return [mirrored > plain for mirrored, plain in zip(found[::2], found[1::2], strict=True)]
+        def trial(which: tuple[Round, bool]) -> Estimate:
+            one, mirror = which
+            learn = one.subset(min(one.size // 2, TRIAL_IMAGES))
+            check = one.train[len(learn) :][: 2 * TRIAL_IMAGES]
+            if not len(check):
+                return Estimate(0, 0, 0, 1, 1)
+            answers = self.fit(learn, one.repeat, mirror, TRIAL).scores(check).argmax(1)
+            return estimate(answers == used.label[check], used.label[check], used.group[check])
+
+        def helps(mirrored: Estimate, plain: Estimate) -> bool:
+            at_least = mirrored.mean - 2 * mirrored.image_variance**0.5
+            return bool(mirrored.mean > plain.mean and at_least > 1 / len(used.classes))
+
+        found = list(in_order(trial, product(rounds, (True, False)), threads))
+        return list(map(helps, found[::2], found[1::2]))

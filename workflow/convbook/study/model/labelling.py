@@ -98,7 +98,7 @@ class Model:
             try:
                 pixels[place] = square(self._read(image), self.stored.size)
             except (Unreadable, UserError) as reason:
-                fault = str(reason) or "unreadable"
+                fault = str(reason)
             path = str(image) if isinstance(image, Path) else ""
             found.append(Prediction(path, "", math.nan, False, fault))
         answers = self.stored.answer(list(pixels.values())) if pixels else []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import timm
 import torch
 from pydantic import JsonValue
@@ -15,7 +16,8 @@ from convbook.errors import UserError
 from convbook.pipeline.files import Weights
 from convbook.study.pretrained.backbone import build, size_arguments
 from convbook.study.pretrained.body import Body
-from convbook.study.pretrained.results import Spec
+from convbook.study.pretrained.choice import Wanted
+from convbook.study.pretrained.results import Backbones, Spec
 
 STAGES = 4  # whose mean and spread are taken, from early to late
 
@@ -24,6 +26,16 @@ class Fetched(NamedTuple):
     spec: Spec
     weights: Weights
     graph: bytes
+
+
+def fetch_all(wanted: list[Wanted], file: Path | None = None) -> Backbones:
+    backbones = Backbones([], {}, {})
+    for place, one in enumerate(wanted):
+        spec, weights, graph = fetch(one.name, one.side, file)
+        backbones.specs.append(spec)
+        backbones.weights |= {f"{place}.{name}": values for name, values in weights.items()}
+        backbones.graphs[str(place)] = np.frombuffer(graph, np.uint8)
+    return backbones
 
 
 @torch.no_grad()

@@ -9,10 +9,14 @@ from convbook.study.reading import sifting
 from convbook.study.reading.listed import printable
 from convbook.study.reading.results import FOLDS, Conflict
 
+SAME_NAMES = (
+    " Images in subfolders of one name count as relatives; if such names only repeat by chance, "
+    "set study.group_by_subfolder to false."
+)
 REASONS = 3  # for not reading a file; images.csv has all
 
 
-def cautions(sifted: sifting.Sifted, by_subfolder: bool | None) -> Iterator[str]:
+def cautions(sifted: sifting.Sifted) -> Iterator[str]:
     """What a reader must know before they believe the score."""
     files = sifted.files
     used = files[files.note == ""]
@@ -25,21 +29,22 @@ def cautions(sifted: sifting.Sifted, by_subfolder: bool | None) -> Iterator[str]
         )
     if empty := sorted(set(files.label) - set(used.label) - set(rare.index) - {""}):
         yield f"Not among the classes, for want of a usable image: {some_of(empty)}."
-    if masks := files.path[files.note.str.startswith(sifting.MASK)].tolist():
+    if masks := files.path[files.note == sifting.MASK].tolist():
         yield f"Left out as masks of other images: {_files(masks)}."
     if leaked := (files.note == sifting.LEAKED).sum():
         yield (
-            f"Your split leaks. Left out of training, for having a copy, a relative or their "
-            f"subfolder among your val or test images: {count(leaked, 'image')}."
+            f"Your split leaks. Left out of training, for having a copy or a relative among your "
+            f"val or test images: {count(leaked, 'image')}."
+            + (SAME_NAMES if used.subfolder.any() else "")
         )
-    if by_subfolder is None and not sifted.by_subfolder and (used.subfolder != "").any():
+    if sifted.apart:
         yield (
-            "Subfolders were not kept together, since there are too few to split by. If each is "
-            "one specimen or occasion, the score is too high for new ones."
+            f"Subfolders were not kept together in {some_of(sifted.apart)}: there are too few to "
+            f"split by. If each is one specimen or occasion, the score is too high for new ones."
         )
     if sifted.loosened:
         yield (
-            f"Many images ({sifted.loosened:,}) are so alike that only the closest count as "
+            f"Many images ({sifted.loosened:,}) are so alike that it is unclear which are "
             f"versions of one picture. If they show the same few things, the score is too high."
         )
     unread = files[files.note.str.startswith(sifting.UNREAD) & (files.row < 0)]
@@ -60,13 +65,13 @@ def remarks(sifted: sifting.Sifted, used: pd.DataFrame) -> Iterator[str]:
         "spare copies": files.note.str.startswith(sifting.COPY).sum(),
         "in two classes at once": (files.note == sifting.TORN).sum(),
         "without a label": (files.note == sifting.UNLABELLED).sum(),
-        "could not be read": (files.row < 0).sum(),
+        "not read as images": (files.row < 0).sum(),
     }
     others = "; ".join(f"{reason}: {n:,}" for reason, n in left_out.items() if n)
     yield f"Of {count(len(files), 'file')}, {len(used):,} are in use" + (
         f" ({others})." if others else "."
     )
-    kept = "versions of one picture" + (", or one subfolder" if sifted.by_subfolder else "")
+    kept = "versions of one picture" + (", or one subfolder" if used.subfolder.any() else "")
     largest = used.group.value_counts().max()
     yield (
         f"They form {count(used.group.nunique(), 'group')} ({kept}), the largest of {largest:,}. "
@@ -83,7 +88,7 @@ def remarks(sifted: sifting.Sifted, used: pd.DataFrame) -> Iterator[str]:
     for split, purpose in (("val", "choosing the model"), ("test", "the final score")):
         if split in sizes:
             given = files[(files.split == split) & (files.note == "")]
-            origin = "your own" if len(given) else "set aside"
+            origin = f"{len(given):,} of them set apart by you" if len(given) else "set aside"
             yield f"For {purpose}: {count(sizes[split], 'image')}, {origin}."
             if len(given) and (lacking := sorted(set(used.label) - set(given.label))):
                 yield (

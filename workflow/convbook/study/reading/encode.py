@@ -12,7 +12,7 @@ from convbook.errors import UserError
 from convbook.images import Unreadable, read_extent, read_image, square
 from convbook.pipeline.userfiles import UserFolder
 from convbook.study.pretrained.embedding import Embedder
-from convbook.study.reading.masks import is_flat
+from convbook.study.reading.masks import variety_of
 from convbook.study.reading.results import Contents, Decoded, Encoded
 from convbook.study.threads import in_order
 
@@ -103,12 +103,11 @@ def _decode(source: Source, scales: Scales, embedder: Embedder, sides: Sides) ->
     except Unreadable as reason:
         return reason
     pixels = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()
-    shape = image.width / image.height
     return Row(
         features=embedder(image),
         pixels=square(image, sides.pixels),
         small=square(image, sides.small),
-        decoded=Decoded(source.digest, pixels, shape, is_flat(image), source.extent),
+        decoded=Decoded(source.digest, pixels, variety_of(image), source.extent),
     )
 
 

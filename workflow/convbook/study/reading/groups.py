@@ -43,12 +43,17 @@ def _are_related(pairs: Pairs, count: int) -> np.ndarray:
     return (pairs.likeness > RELATED) | stands_out
 
 
-def _merely_alike(number: np.ndarray, pairs: Pairs, images: int) -> np.ndarray:
-    """For each row. A long video is a large group too, but no other image comes near it."""
+def _merely_alike(number: np.ndarray, pairs: Pairs, linked: np.ndarray, images: int) -> np.ndarray:
+    """For each row. A video or a burst is a large group too, but stands clear of the rest."""
     sizes = np.bincount(number)
     ends = number[pairs.rows]
     near = (pairs.likeness > NEAR_MISS) & (ends[:, 0] != ends[:, 1])
-    has_no_edge = np.bincount(ends[near].ravel(), minlength=len(sizes)) > sizes / 10
+    often_near = np.bincount(ends[near].ravel(), minlength=len(sizes)) > sizes / 10
+    nearest_outside = np.zeros(len(sizes))
+    np.maximum.at(nearest_outside, ends[near].ravel(), pairs.likeness[near].repeat(2))
+    weakest_link = np.ones(len(sizes))
+    np.minimum.at(weakest_link, ends[linked, 0], pairs.likeness[linked])
+    has_no_edge = often_near & (1 - weakest_link > STANDS_OUT * (1 - nearest_outside))
     outsize = sizes > max(OUTSIZE_COUNT, OUTSIZE_SHARE * images)
     return (outsize & (has_no_edge | (sizes > SWALLOWING * images)))[number]
 
@@ -59,7 +64,7 @@ def families(pairs: Pairs, wanted: np.ndarray) -> Families:
     number = components(len(wanted), pairs.rows[linked])
     sizes_at_first = np.bincount(number)[number]
     for threshold in STRICTER:
-        doubted = _merely_alike(number, pairs, wanted.sum())
+        doubted = _merely_alike(number, pairs, linked, wanted.sum())
         linked &= (pairs.likeness > threshold) | ~doubted[pairs.rows[:, 0]]
         number = components(len(wanted), pairs.rows[linked])
     return Families(number, int((np.bincount(number)[number] < sizes_at_first).sum()))

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -12,14 +12,19 @@ from typing import NamedTuple
 from convbook.errors import UserError
 from convbook.formats import is_document
 from convbook.pipeline.userfiles import UserFolder
+from convbook.reporting.words import some_of
 from convbook.study.reading.listed import Listed, Listing, printable, split_named
 
 SUFFIXES = (".csv", ".tsv", ".txt")
+NO_VALUE = ("na", "n/a", "#n/a", "nan", "null", "?", "-")
+SPLIT_HEADINGS = ("split", "set", "subset", "partition")
+ROW_NUMBER_HEADINGS = ("", "index", "unnamed: 0")
 SEPARATORS = ",;\t "
 LABEL_HEADINGS = {"label", "labels", "class", "class name", "class_name", "category", "target"}
 NOT_LABELS = re.compile("submission|licen[cs]e|readme|credits", re.IGNORECASE)
 MOST_TABLES = 20  # with more text files than this, each describes one image
 MOST_BYTES = 100 * 10**6  # a kilobyte for each of the most files that a folder may hold
+FEWEST_FOUND = 0.02  # of a column's names; a table may describe far more images than are here
 SAMPLE = 200  # rows from which the separator and the column of files are told
 
 
@@ -36,16 +41,21 @@ class Finder:
     def __init__(self, root: Path, names: Iterable[str]) -> None:
         self.root = root
         self.by_ending = defaultdict(list)
+        self.folders: set[str] = set()
         for name in names:
             if not is_document(name):
                 path = PurePosixPath(printable(name).casefold())
+                self.folders.add(path.parent.name)
                 for ending in {*_endings(path), *_endings(path.with_name(path.stem))}:
                     self.by_ending[ending].append(name)
 
     def __call__(self, cell: str, table: Path) -> list[str]:
         """Of several files that fit, those beside the table, or in the split it is named after."""
         path = PurePosixPath(printable(cell).replace("\\", "/").casefold())
-        found = next(filter(None, map(self.by_ending.get, _endings(path))), [])
+        endings = list(_endings(path))
+        if len(endings) > 1 and path.parent.name in self.folders:
+            endings.pop()  # a file of that name in another folder is another file
+        found = next(filter(None, map(self.by_ending.get, endings)), [])
         if len(found) > 1:
             found = [n for n in found if (self.root / n).is_relative_to(table.parent)] or found
         if len(found) > 1 and (split := split_named(table.stem)):
@@ -93,16 +103,22 @@ def _read(path: Path, find: Finder) -> Table:
 def _parse(text: str, path: Path, find: Finder) -> Table | None:
     """With the separator under which one column names the most files, if it names enough."""
     best = None
-    most = (0, False, False)
+    most: tuple[int, ...] = ()
     for separator in SEPARATORS:
         rows = _rows(text.replace("\0", ""), separator)
         sample = rows[:: max(1, len(rows) // SAMPLE)]
         for column in range(max(map(len, sample), default=0)):
             cells = {row[column] for row in sample if column < len(row)}
             named = [cell for cell in cells if find(cell, path)]
-            # A column of row numbers can match files too, but is not one of full names.
-            merit = (len(named), len(sample[-1]) > 1, any("." in cell for cell in named))
-            if merit > most and len(named) > 1:
+            # Row numbers can match files too. Full names, or any other heading, go before them.
+            heading = "".join(rows[0][column : column + 1]).casefold()
+            merit = (
+                len(sample[-1]) > 1,
+                any("." in cell for cell in named),
+                heading not in ROW_NUMBER_HEADINGS,
+                len(named),
+            )
+            if merit > most and len(named) > max(1, len(cells) * FEWEST_FOUND):
                 most = merit
                 best = Table(path, [], rows, column)
     return best and _with_headings(best, find)
@@ -131,21 +147,36 @@ def _with_headings(table: Table, find: Finder) -> Table:
     return table._replace(headings=headings[:width], rows=[row[:width] for row in body])
 
 
-def _labels(table: Table, wanted: str | None) -> list[list[str]]:
-    """For each row, the classes that it is marked with."""
+def _others(table: Table) -> list[int]:
+    """The columns that could hold labels."""
+    return [
+        column
+        for column, heading in enumerate(table.headings)
+        if column != table.file_column and heading.casefold() not in SPLIT_HEADINGS
+    ]
+
+
+def _label_column(table: Table, wanted: str | None) -> int | None:
     headings = [heading.casefold() for heading in table.headings]
-    others = [n for n, name in enumerate(headings) if n != table.file_column and name != "split"]
+    others = _others(table)
     if wanted:
         chosen = [n for n in others if headings[n] == wanted.strip().casefold()]
         chosen = chosen or [n for n in others if str(n + 1) == wanted]
-    elif len(others) == 1:
-        chosen = others
     else:
-        chosen = [n for n in others if headings[n] in LABEL_HEADINGS]
-    if len(chosen) == 1:
-        return [[row[chosen[0]]] if row[chosen[0]] else [] for row in table.rows]
+        chosen = (
+            others if len(others) == 1 else [n for n in others if headings[n] in LABEL_HEADINGS]
+        )
+    return chosen[0] if len(chosen) == 1 else None
+
+
+def _labels(table: Table, wanted: str | None) -> list[list[str]]:
+    """For each row, the classes that it is marked with."""
+    column = _label_column(table, wanted)
+    if column is not None:
+        return [[row[column]] if row[column] else [] for row in table.rows]
+    others = _others(table)
     marks = {row[n] for row in table.rows for n in others}
-    one_hot = marks <= {"0", "1", "0.0", "1.0", ""} and all(headings[n] for n in others)
+    one_hot = marks <= {"0", "1", "0.0", "1.0", ""} and all(table.headings[n] for n in others)
     if others and one_hot and not wanted:
         return [[table.headings[n] for n in others if row[n][:1] == "1"] for row in table.rows]
     columns = [
@@ -159,12 +190,34 @@ def _labels(table: Table, wanted: str | None) -> list[list[str]]:
     )
 
 
+def _with_labels(tables: list[Table], wanted: str | None) -> list[Table]:
+    """The widest names the column of labels. One that lacks it describes unlabelled images."""
+    widest = max(tables, key=lambda table: len(table.headings))
+    column = _label_column(widest, wanted)
+    if column is None or not widest.headings[column]:
+        return tables
+    return [table for table in tables if widest.headings[column] in table.headings]
+
+
+def _doubts(labels: set[str]) -> list[str]:
+    spellings = Counter(label.casefold() for label in labels)
+    odd = sorted(n for n in labels if spellings[n.casefold()] > 1 or n.casefold() in NO_VALUE)
+    if not odd:
+        return []
+    return [
+        f"Each of these labels was taken for a class of its own: {some_of(odd)}. If that is not "
+        f"meant, correct them in the table, or empty their cells."
+    ]
+
+
 def relabel(files: list[Listed], root: Path, paths: list[Path], column: str | None) -> Listing:
     find = Finder(root, (file.path for file in files))
     labels: dict[str, set[str]] = defaultdict(set)
     splits = {}
     remarks = []
-    for table in (_read(path, find) for path in paths):
+    tables = _with_labels([_read(path, find) for path in paths], column)
+    one_for_each_split = len({split_named(table.path.stem) for table in tables} - {""}) > 1
+    for table in tables:
         absent = 0
         for row, marked in zip(table.rows, _labels(table, column), strict=True):
             names = find(row[table.file_column], table.path)
@@ -175,21 +228,27 @@ def relabel(files: list[Listed], root: Path, paths: list[Path], column: str | No
                 )
             absent += not names
             cells = dict(zip(map(str.casefold, table.headings), row, strict=True))
+            said = [cells.get(heading, "") for heading in SPLIT_HEADINGS]
+            said.append(table.path.stem if one_for_each_split else "")
             for name in names:
                 labels[name].update(map(printable, marked))
-                splits[name] = split_named(cells.get("split", ""))
+                splits[name] = split_named(" ".join(said))
         rest = f" Rows that name no file: {absent:,}." if absent else ""
         where = table.path.relative_to(root) if table.path.is_relative_to(root) else table.path.name
         remarks.append(f"The labels are from {printable(str(where))}.{rest}")
 
+    # What was taken for a class folder is now a subfolder, unless it only repeats the label.
+    folders = {file.label for file in files if labels[file.path]}
+
     def relabelled(file: Listed) -> Listed:
         marked = sorted(labels[file.path])
+        folder = "/".join(filter(None, [file.label, file.subfolder]))
         return replace(
             file,
             label=marked[0] if len(marked) == 1 else "",
-            subfolder=file.label and f"{file.label}/{file.subfolder}",
+            subfolder=folder if len(folders) > 1 and file.label not in marked else file.subfolder,
             split=splits.get(file.path) or file.split,
             note=f"it has several labels: {', '.join(marked)}" if len(marked) > 1 else "",
         )
 
-    return Listing(list(map(relabelled, files)), remarks)
+    return Listing(list(map(relabelled, files)), remarks, _doubts(set().union(*labels.values())))

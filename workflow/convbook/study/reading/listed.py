@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -16,7 +16,7 @@ SPLITS = {
 class Listed:
     path: str  # below the user's folder
     label: str  # empty for a file outside every class
-    subfolder: str
+    subfolder: str  # the folders between its class's and itself
     split: str  # empty unless the folder comes split
     note: str = ""  # why its label cannot be used
 
@@ -25,6 +25,7 @@ class Listed:
 class Listing:
     files: list[Listed]
     remarks: list[str]  # what was assumed, in sentences
+    cautions: list[str] = field(default_factory=list)  # and what may have been misread
 
 
 def printable(name: str) -> str:

@@ -1,6 +1,8 @@
 """List a user's folder: each file's class, subfolder and ready-made split."""
 
+import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from convbook.study.reading import label_table
 from convbook.study.reading.listed import SPLITS, Listed, Listing, printable, split_named
 
 MAX_CLASSES = 1000
+UNLABELLED = re.compile("pred|unlabel|unknown|unsorted|infer|new", re.IGNORECASE)
 Folders = dict[str, list[str]]  # for each file, the folders above it that are still unexplained
 
 
@@ -27,19 +30,30 @@ def list_images(
         raise UserError(
             f"setting label_column: {images.root} has no table of its files; set labels"
         )
-    elif tables:
-        listing.remarks.append(
-            f"The classes are the folders. To take them from {tables[0].name}, set labels to it."
+    elif tables and not _agrees(listing, images.root, tables):
+        listing.cautions.append(
+            f"The folders were taken for the classes. If {printable(tables[0].name)} has the "
+            f"labels, set labels to it."
         )
     check_classes(images.root, {file.label for file in listing.files} - {""})
     return listing
 
 
+def _agrees(listing: Listing, root: Path, tables: list[Path]) -> bool:
+    """Whether the tables sort the files as the folders do, under whatever names."""
+    with suppress(UserError):
+        other = label_table.relabel(listing.files, root, tables, None)
+        pairs = {
+            (a.label, b.label) for a, b in zip(listing.files, other.files, strict=True) if b.label
+        }
+        return len(pairs) == len(dict(pairs)) == len({label for _, label in pairs})
+    return False
+
+
 def _by_folders(images: UserFolder) -> Listing:
     above = _unwrapped({name: name.split("/")[:-1] for name in images.files})
-    tops = {folders[0] for name, folders in above.items() if folders and not is_document(name)}
     parts: dict[str, Folders] = defaultdict(dict)
-    comes_split = _comes_split(images.root, tops)
+    comes_split = _comes_split(images.root, above)
     for name, folders in above.items():
         if comes_split and folders:
             parts[folders[0]][name] = folders[1:] if split_named(folders[0]) else []
@@ -51,8 +65,8 @@ def _by_folders(images: UserFolder) -> Listing:
     for top, part in parts.items():
         _refuse_twins(images.root, {folders[0] for folders in part.values() if folders})
         for name, folders in part.items():
-            label, subfolder, *_ = [*map(printable, folders), "", ""]
-            files.append(Listed(name, label, subfolder, split_named(top)))
+            label, *below = map(printable, folders or [""])
+            files.append(Listed(name, label, "/".join(below), split_named(top)))
     return _one_spelling(sorted(files, key=lambda file: file.path))
 
 
@@ -85,16 +99,27 @@ def _names_a_class(part: Folders, classes: set[str]) -> bool:
     return len(found) > 1 or bool(found & classes)
 
 
-def _comes_split(root: Path, folders: set[str]) -> bool:
+def _comes_split(root: Path, above: Folders) -> bool:
     """A lone "train" among other classes is a railway train."""
-    splits = set(map(split_named, folders))
-    others = sorted(name for name in folders if not split_named(name))
-    if others and len({SPLITS.get(name.lower()) for name in folders} - {None}) > 1:
+    inside: dict[str, set[str]] = defaultdict(set)
+    for name, chain in above.items():
+        if chain and not is_document(name):
+            inside[chain[0]].update(["/".join(chain[1:])] if chain[1:] else [])
+    splits = set(map(split_named, inside)) - {""}
+    others = sorted(name for name in inside if not split_named(name))
+    if not others:
+        return "train" in splits and (len(splits) > 1 or len(inside) == 1)
+    holds_classes = any(split_named(top) == "train" and len(inside[top]) > 1 for top in inside)
+    unclear = [n for n in others if len(inside[n]) > 1 or not UNLABELLED.search(n)]
+    if holds_classes and not unclear:
+        return True
+    plain_names = {SPLITS.get(name.lower()) for name in inside} - {None}
+    if len(plain_names) > 1 or (holds_classes and len(splits) > 1):
         raise UserError(
-            f"{root} holds both ready-made splits and the folder {others[0]!r}, so it is unclear "
-            f"which are classes; move that folder out"
+            f"{root} holds both ready-made splits and the folder {(unclear or others)[0]!r}, so it "
+            f"is unclear which are classes; move that folder out"
         )
-    return "train" in splits and not others and (len(splits) > 1 or len(folders) == 1)
+    return False
 
 
 def _refuse_twins(root: Path, folders: set[str]) -> None:

@@ -1,48 +1,41 @@
 """Tell the masks that lie beside photographs, by their names and their pixels."""
 
+import posixpath
 import re
 from collections import defaultdict
-from pathlib import PurePosixPath
+from statistics import median
 
-import numpy as np
 from PIL import Image
 
 from convbook.study.reading.results import Decoded
 
 MASK_WORDS = re.compile(
-    r"[ _.-]*(?<![a-z])(masks?|seg|segmentations?|gt|ground[\W_]?truth|labels?|annotations?)"
-    r"(?![a-z])([\W_]\d$)?"
+    r"(?<![a-z])(masks?|seg|segmentations?|gt|ground.?truth|labels?|annotations?)(?![a-z])",
+    re.IGNORECASE,
 )
-MOST_SHADES = 8  # one for each kind of thing that a mask marks
-COVERED = 0.9  # the share of its pixels in those shades; JPEG blurs the rest
-SAME_SHAPE = 0.02  # a mask may have been scaled, and its sides rounded
+MOST_BITS = 3  # of variety in a mask: eight shades, or fewer with JPEG's blur between them
+PLAINER_BY = 0.5  # bits; what tells a mask from a photograph of calm water
 
 
-def is_flat(image: Image.Image) -> bool:
-    sample = image.resize((64, 64), Image.Resampling.NEAREST).convert("L")
-    counts = np.sort(sample.histogram())
-    return bool(counts[-MOST_SHADES:].sum() >= COVERED * counts.sum())
+def variety_of(image: Image.Image) -> float:
+    """The entropy of its shades, in bits."""
+    return image.resize((64, 64), Image.Resampling.NEAREST).convert("L").entropy()
 
 
-def masks_among(images: dict[str, Decoded]) -> dict[str, str]:
-    """For the path of each mask, that of its photograph.
+def masks_among(images: dict[str, Decoded]) -> set[str]:
+    """A mask has few shades. It has a word like "mask" in its path and is plainer than the images
+    that do not, or is plainer than an image whose path differs only in its suffix."""
+    common = posixpath.commonpath(list(images))
+    named = {path for path in images if MASK_WORDS.search(path.removeprefix(common))}
+    usual = median([images[path].variety for path in images.keys() - named] or [0])
+    richest: dict[str, float] = defaultdict(float)
+    for path, image in images.items():
+        stem, _ = posixpath.splitext(path)
+        richest[stem] = max(richest[stem], image.variety)
 
-    A mask is flat, and has a photograph's shape and name. It lies in the same folder, or else has
-    a word like "mask" in its path.
-    """
-    photographs = defaultdict(list)
-    for name, image in images.items():
-        if not image.is_flat or not MASK_WORDS.search(name.lower()):
-            photographs[PurePosixPath(name.lower()).stem].append(name)
-    found = {}
-    for name, image in images.items():
-        if not image.is_flat:
-            continue
-        path = PurePosixPath(name.lower())
-        says_so = bool(MASK_WORDS.search(str(path)))
-        for other in photographs[MASK_WORDS.sub("", path.stem)]:
-            beside = PurePosixPath(other.lower()).parent == path.parent
-            fits = abs(images[other].shape / image.shape - 1) < SAME_SHAPE
-            if fits and (says_so or (beside and not images[other].is_flat)):
-                found[name] = other
-    return found
+    def is_mask(path: str) -> bool:
+        stem, _ = posixpath.splitext(path)
+        photograph = max(richest[stem], usual if path in named else 0)
+        return images[path].variety <= min(MOST_BITS, photograph - PLAINER_BY)
+
+    return set(filter(is_mask, images))

@@ -18,8 +18,7 @@ class Decoded:
 
     digest: str  # of its file
     pixels: str  # their digest, which copies share
-    shape: float  # its width over its height
-    is_flat: bool  # as a mask is
+    variety: float  # of its shades, in bits; a mask has little
     extent: Extent | None  # if it has more than eight bits
 
 

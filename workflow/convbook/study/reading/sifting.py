@@ -17,8 +17,10 @@ from convbook.study.reading.results import Contents, Pairs
 FEWEST = 4  # groups of a class: two to train on while two are held out
 PRECEDENCE = ["test", "val", "train"]  # a group in several ready-made splits stays in the first
 
+DEEPEST = 3  # levels of subfolders that are tried, as in site/patient/visit
+
 UNREAD = "skipped: "
-MASK = "a mask of "
+MASK = "skipped: a mask"
 COPY = "a copy of "
 UNLABELLED = "no label: unlabelled.csv has the model's"
 TORN = "skipped: the same picture is in another class"
@@ -28,7 +30,7 @@ RARE = "skipped: its class has too few independent images"
 
 class Sifted(NamedTuple):
     files: pd.DataFrame  # Listed's fields, and row, pixels, family and group; -1 where none
-    by_subfolder: bool
+    apart: list[str]  # classes with subfolders, but too few to keep together
     loosened: int  # as in Families
 
 
@@ -59,7 +61,7 @@ def _with_contents(listed: list[Listed], images: UserFolder, contents: Contents)
         if fault := contents.faults.get(digest, file.note):
             return UNREAD + fault
         if file.path in masks:
-            return MASK + printable(masks[file.path])
+            return MASK
         return "" if file.label else UNLABELLED
 
     files["note"] = list(map(note, listed, digests))
@@ -67,19 +69,29 @@ def _with_contents(listed: list[Listed], images: UserFolder, contents: Contents)
 
 
 def _best_grouping(files: pd.DataFrame, by_subfolder: bool | None) -> Sifted:
-    """Unless told, subfolders stay together if that costs no class its place."""
-    has_subfolders = (files.subfolder[files.note == ""] != "").any()
-    if by_subfolder is not None or not has_subfolders:
-        return Sifted(group(files, bool(by_subfolder)), bool(by_subfolder), 0)
-    together, apart = group(files, True), group(files, False)
-    enough = set(together.label[together.note == ""]) == set(apart.label[apart.note == ""])
-    return Sifted(together if enough else apart, enough, 0)
+    """Unless told, each class goes by the highest level of subfolders of which it has enough."""
+
+    def down_to(depth: int) -> pd.Series:
+        return files.subfolder.map(lambda path: "/".join(path.split("/")[:depth]))
+
+    if by_subfolder is not None or not files.subfolder.any():
+        return Sifted(_grouped(files, down_to(1 if by_subfolder else 0)), [], 0)
+    without = _grouped(files, down_to(0))
+    possible = set(without.label[without.note == ""])
+    subfolders = down_to(1)
+    for next_depth in (*range(2, DEEPEST + 1), 0):
+        grouped = _grouped(files, subfolders)
+        lacking = possible - set(grouped.label[grouped.note == ""])
+        if not lacking:
+            return Sifted(grouped, [], 0)
+        subfolders = subfolders.mask(files.label.isin(lacking), down_to(next_depth))
+    return Sifted(_grouped(files, subfolders), sorted(lacking), 0)
 
 
-def group(files: pd.DataFrame, by_subfolder: bool) -> pd.DataFrame:
+def _grouped(files: pd.DataFrame, subfolders: pd.Series) -> pd.DataFrame:
     """Number the groups, and leave out the images that would spoil a score."""
-    files = files.assign(group=-1, split=files.split.replace("", "train"))
-    ties = ["pixels", "family", "subfolder"] if by_subfolder else ["pixels", "family"]
+    files = files.assign(subfolder=subfolders, group=-1, split=files.split.replace("", "train"))
+    ties = ["pixels", "family", "subfolder"]
     files.loc[files.note == "", "group"] = _numbers(files[files.note == ""], ties)
     for rule in (_torn, _leaked, _copies, _rare):
         notes = rule(files[files.note == ""])

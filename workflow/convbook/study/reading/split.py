@@ -32,7 +32,7 @@ def split_images(
     by_subfolder = settings.group_by_subfolder
     sifted = sifting.sift(listing.files, images, encoded.contents, pairs, by_subfolder)
     files = sifted.files
-    cautions = list(account.cautions(sifted, by_subfolder))
+    cautions = [*account.cautions(sifted), *listing.cautions]
     chosen = files[files.note == ""].sort_values(["group", "pixels"])
     if chosen.label.nunique() < 2:
         raise UserError(f"{images.root} has too few classes left to study. {' '.join(cautions)}")
