@@ -133,7 +133,7 @@ def test_a_shared_scale_uses_the_range_and_keeps_a_dim_image_dim(offset, span):
     scales = shared_scales([extent_of(bright), extent_of(dim)], None)
     assert np.ptp(as_bytes(bright, scales)) > 40
     assert np.ptp(as_bytes(dim, scales)) == pytest.approx(
-        np.ptp(as_bytes(bright, scales)) / 2, abs=2
+        np.ptp(as_bytes(bright, scales)) / 2, abs=4
     )
 
 

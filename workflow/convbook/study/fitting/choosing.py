@@ -8,7 +8,7 @@ from convbook.study.fitting import calibration
 from convbook.study.fitting.results import Frozen, Raced, Run, Runs, Scratched, Tuned
 from convbook.study.fitting.rounds import FINAL, seen_by
 from convbook.study.reading.results import FOLDS, Used
-from convbook.study.scores import WORTH_HAVING, balanced_mean, estimate
+from convbook.study.scores import WORTH_HAVING, balanced_mean
 
 # Training images. With fewer, a net can still leap from chance to perfect in one doubling, and
 # one that starts from nothing needs more.
@@ -48,8 +48,7 @@ def is_hopeless(
         return True
     if size < FEWEST_TO_JUDGE[regime] or size == full:
         return False
-    lead = estimate(leads, used.label, used.group)
-    return lead.mean + lead.image_variance**0.5 < WORTH_HAVING
+    return balanced_mean(leads, used.label) < WORTH_HAVING
 
 
 def is_ahead(run: Run, frozen: Frozen, used: Used) -> bool:
