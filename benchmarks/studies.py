@@ -1,5 +1,6 @@
 """A study's frozen model against two usual recipes, on one core, for accuracy and time."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ import torch
 from PIL import Image
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
-from timing import Row, beside, timed
+from timing import Row, Timed, beside, timed
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from torchvision import transforms
@@ -87,11 +88,9 @@ def usual_head(task: Task) -> float:
     return balanced_accuracy_score(task.test.labels, answers)
 
 
-def ours(root: Path, study: Study, tasks: list[Task]) -> float:
-    """All that leads to the frozen model: backbones, relatives, every candidate and its curve.
-
-    It adds its split to `tasks`. Without test images of the folder's own, a fold stands in.
-    """
+def ours(root: Path, study: Study) -> tuple[Timed, Task]:
+    """All that leads to the frozen model: backbones, relatives, every candidate and its curve."""
+    began = time.perf_counter()
     images = user_folder("images", root)
     detail = detail_of(images)
     backbones = fetch_all(choice.wanted(study, detail))
@@ -99,13 +98,12 @@ def ours(root: Path, study: Study, tasks: list[Task]) -> float:
     encoded = encode(images, Embedder(backbones, "cpu"), sides, None, [], 1)
     split = split_images(list_images(images), images, encoded, find_pairs(encoded, [], 1), study)
     used = split.used
-    if "test" not in used.split:
-        used.split = np.where(used.fold == 0, "test", used.split)
     frozen = freeze(encoded, split, study, 1)
     test = used.places("test")
-    tasks.append(Task(Files(root, used, used.places("train", "val")), Files(root, used, test)))
     features = frozen.choice.best.view.of(encoded.features)[used.row[test]]
-    return balanced_accuracy_score(used.label[test], frozen.head(features).argmax(1))
+    accuracy = balanced_accuracy_score(used.label[test], frozen.head(features).argmax(1))
+    task = Task(Files(root, used, used.places("train", "val")), Files(root, used, test))
+    return Timed(time.perf_counter() - began, accuracy), task
 
 
 def study(config: Config) -> Iterator[Row]:
@@ -114,8 +112,7 @@ def study(config: Config) -> Iterator[Row]:
         (None, "DINOv2 probe", dinov2_probe),
         (choice.LIGHT, "usual", usual_head),
     ):
-        tasks: list[Task] = []
-        settings = config.study.model_copy(update={"backbone": backbone})
-        found = timed(partial(ours, root, settings, tasks))
+        settings = config.study.model_copy(update={"backbone": backbone, "test_share": 0.2})
+        found, task = ours(root, settings)
         case = f"study of {root.name}, frozen{' MobileNet' if backbone else ''}"
-        yield beside(case, peer, found, timed(partial(recipe, *tasks)))
+        yield beside(case, peer, found, timed(partial(recipe, task)))

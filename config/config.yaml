@@ -86,8 +86,8 @@ study:
   image_size:        # side of a frozen backbone's input; empty suits it to the images
   device: auto       # cpu, cuda or auto
   group_by_subfolder:  # true or false; empty keeps subfolders together if there are enough
-  test_share: 0.2    # set aside from 3,000 independent images on, or beside a ready-made val folder
-  val_share: 0.2     # likewise; smaller folders are cross-validated
+  test_share:        # set aside for the score; empty cross-validates, or takes 0.2 of 3,000 or more
+  val_share:         # set aside for choosing the model; likewise
   sizes: 5           # points on the learning curves, at most
   repeats: 3         # runs at each point; cross-validation makes three at least
   head_penalty:      # L2 penalty of a frozen backbone's head; empty lets validation choose

@@ -17,7 +17,7 @@ from convbook.study.reading.results import Contents, Decoded, Encoded, Pairs
 from convbook.study.reading.split import split_images
 from convbook.study.settings import Splitting
 
-SETTINGS = Splitting(test_share=0.2, val_share=0.2, group_by_subfolder=None)
+SETTINGS = Splitting(test_share=None, val_share=None, group_by_subfolder=None)
 
 
 def file(picture, label, path=None, subfolder="", given="", flat=False):
@@ -52,10 +52,18 @@ def test_few_images_are_dealt_evenly_into_folds():
     assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[10] * 6] * 2
 
 
-def test_plenty_are_split_by_their_shares(monkeypatch):
+def test_plenty_are_split_three_ways(monkeypatch):
     monkeypatch.setattr(dealing, "PLENTY", 100)
-    table = split(base(), test_share=0.1).table
-    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[6, 42, 12]] * 2
+    table = split(base()).table
+    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [[12, 36, 12]] * 2
+
+
+@pytest.mark.parametrize(
+    ("shares", "counts"), [({"test_share": 0.1}, [6, 54]), ({"val_share": 0.3}, [12, 30, 18])]
+)
+def test_a_share_that_is_set_is_obeyed(shares, counts):
+    table = split(base(), **shares).table
+    assert pd.crosstab(table.label, table.split).to_numpy().tolist() == [counts] * 2
 
 
 @given(st.permutations(range(120)))

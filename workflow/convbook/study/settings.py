@@ -7,7 +7,7 @@ from pydantic import Field
 
 from convbook.pipeline.section import Blank, Device, Epochs, OptionalPath, Rate, Section
 
-HeldOutShare = Annotated[float, Field(ge=0.05, le=0.45)]
+HeldOutShare = Annotated[Annotated[float, Field(ge=0.05, le=0.45)] | None, Blank]
 Side = Annotated[int, Field(ge=32, le=512)]
 
 

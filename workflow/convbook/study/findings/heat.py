@@ -1,4 +1,4 @@
-"""What the model looks at: cover each part of an image in turn (Zeiler and Fergus, 2014)."""
+"""What the model looks at: cover each strip of an image in turn."""
 
 from itertools import pairwise
 from pathlib import Path

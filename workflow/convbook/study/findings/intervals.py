@@ -8,7 +8,7 @@ from convbook.study.scores import Estimate, estimate
 from convbook.training.interval import Interval
 from convbook.training.statistics import t_quantile
 
-# Folds train each other's models, so their errors are correlated. Nadeau and Bengio (2003) allow
+# Folds train each other's models, so their errors are correlated. Nadeau and Bengio allow
 # for that with this factor on the variance.
 SHARED_TRAINING = 1 + FOLDS / (FOLDS - 1)
 # By the rule of three, two models that agree on n images may still differ on 3 in n. At about
@@ -38,7 +38,7 @@ def difference(gaps: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: 
 def accuracy(
     right: np.ndarray, labels: np.ndarray, groups: np.ndarray, level: float, inflation: float = 1
 ) -> Interval:
-    """An exact interval for the classes of each size, joined as by Zou and Donner (2008)."""
+    """An exact interval for the classes of each size, joined by variance recovery (MOVER)."""
     right = np.atleast_2d(right).astype(float)
     answered = np.isfinite(right).any(0)
     right, labels, groups = right[:, answered], labels[answered], groups[answered]
@@ -57,8 +57,7 @@ def accuracy(
 
 
 def _proportion(found: Estimate, level: float, inflation: float) -> Interval:
-    """Korn and Graubard's (1998): Clopper and Pearson's, at the sample size that the data are
-    worth."""
+    """Korn and Graubard's: Clopper and Pearson's, at the sample size that the data are worth."""
     share = float(np.clip(found.mean, 0, 1))
     size = found.effective_size
     variance = found.image_variance + np.nan_to_num(found.repeat_variance)

@@ -1,4 +1,4 @@
-"""Probabilities that mean what they say: temperature scaling (Guo et al., 2017)."""
+"""Probabilities that mean what they say: temperature scaling."""
 
 import numpy as np
 

@@ -14,7 +14,7 @@ from convbook.study.scores import WORTH_HAVING, balanced_mean
 # one that starts from nothing needs more.
 FEWEST_TO_JUDGE = {"fine_tuned": 40, "scratch": 80}
 # A net is credited with errors that fall as one over the square root of its training images.
-# Learning curves are seldom steeper (Hestness et al., 2017).
+# Learning curves are seldom steeper.
 HOPEFUL_POWER = 0.5
 
 

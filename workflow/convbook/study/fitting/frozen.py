@@ -1,14 +1,16 @@
 """The frozen regime: heads on each view of the stored features, with each penalty."""
 
 import time
-from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from convbook.study.fitting import calibration
+from convbook.study.fitting.fitter import Fitter
 from convbook.study.fitting.heads import fit_heads
-from convbook.study.fitting.results import Candidate, Frozen, FrozenChoice, Head, Run, Runs, Tried
+from convbook.study.fitting.results import Candidate, Frozen, FrozenChoice, Run, Runs, Tried
 from convbook.study.fitting.rounds import (
     FINAL,
     JUDGES,
@@ -31,79 +33,38 @@ PENALTIES = (3, 1, 0.3, 0.1, 0.03)  # for each feature; a tie goes to the earlie
 # Candidates are ranked by accuracy with its step smoothed over this share of the margins' spread.
 # The plain count is noisier, and ties often.
 SMOOTHING = 0.3
-LARGE_FITS_AT_ONCE = 2  # each holds two copies of its features
-LARGE = 5000  # images
 
 
-class Fitter:
-    def __init__(self, encoded: Encoded, split: SplitImages, threads: int) -> None:
-        self.stored = encoded.features
-        self.used = split.used
-        self.threads = min(threads, LARGE_FITS_AT_ONCE) if len(self.stored) > LARGE else threads
+class Trials:
+    """Every candidate in every round, at full size."""
 
-    def features(self, view: View, places: np.ndarray) -> np.ndarray:
-        return view.of(self.stored)[self.used.row[places]]
+    def __init__(self, fitter: Fitter, candidates: list[Candidate], repeats: int) -> None:
+        self.used = fitter.used
+        each = every_round(self.used, repeats)
+        by_round = list(in_order(partial(fitter.margins, candidates), each, fitter.threads))
+        self.margins = {one: np.array([found[one] for found in by_round]) for one in candidates}
 
-    def heads(self, candidates: Sequence[Candidate], train: np.ndarray) -> list[Head]:
-        """The candidates share one view."""
-        return fit_heads(
-            self.features(candidates[0].view, train),
-            self.used.label[train],
-            len(self.used.classes),
-            [candidate.penalty for candidate in candidates],
-        )
+    def choice_of(self, judge: int, view: View | None = None) -> Candidate:
+        def merit(candidate: Candidate) -> float:
+            seen = seen_by(judge, self.margins[candidate], self.used)
+            width = SMOOTHING * np.nanstd(seen) or 1
+            return balanced_mean(np.tanh(seen / width), self.used.label)
 
-    def scores(
-        self, candidates: Sequence[Candidate], train: np.ndarray, held: np.ndarray
-    ) -> dict[Candidate, np.ndarray]:
-        """For each, (held image, class)."""
-        found: dict[Candidate, np.ndarray] = {}
-        for view in dict.fromkeys(candidate.view for candidate in candidates):
-            alike = [one for one in dict.fromkeys(candidates) if one.view == view]
-            heads = self.heads(alike, train)
-            features = self.features(view, held)
-            found |= {one: head(features) for one, head in zip(alike, heads, strict=True)}
-        return found
+        return max((one for one in self.margins if view in (None, one.view)), key=merit)
 
-    def margins(self, candidates: Sequence[Candidate], one: Round) -> dict[Candidate, np.ndarray]:
-        """For each, (image,): by how much the true class's score beats the best of the others."""
-        truth = np.eye(len(self.used.classes), dtype=bool)[self.used.label[one.held]]
-        return {
-            candidate: spread_out(
-                scores[truth] - np.where(truth, -np.inf, scores).max(1), one.held, self.used
-            )
-            for candidate, scores in self.scores(candidates, one.train, one.held).items()
-        }
+    def best_of(self, view: View) -> Tried:
+        best = self.choice_of(FINAL, view)
+        right = seen_by(FINAL, _right(self.margins[best]), self.used)
+        return Tried(best, balanced_mean(right, self.used.label))
 
 
 def freeze(encoded: Encoded, split: SplitImages, study: Freezing, threads: int) -> Frozen:
-    fitter = Fitter(encoded, split, threads)
     used = split.used
-    candidates = _candidates(encoded.contents.views, study.head_penalty)
-    by_round = list(
-        in_order(
-            lambda one: fitter.margins(candidates, one),
-            every_round(used, study.repeats),
-            fitter.threads,
-        )
-    )
-    margins = {one: np.array([found[one] for found in by_round]) for one in candidates}
-
-    def merit(judge: int, candidate: Candidate) -> float:
-        seen = seen_by(judge, margins[candidate], used)
-        width = SMOOTHING * np.nanstd(seen) or 1
-        return balanced_mean(np.tanh(seen / width), used.label)
-
-    def choose(judge: int, among: Sequence[Candidate]) -> Candidate:
-        return max(among, key=lambda candidate: merit(judge, candidate))
-
-    choices = [choose(judge, candidates) for judge in JUDGES]
+    views = encoded.contents.views
+    fitter = Fitter(encoded, split, threads)
+    trials = Trials(fitter, _candidates(views, study.head_penalty), study.repeats)
+    choices = [trials.choice_of(judge) for judge in JUDGES]
     best = choices[FINAL]
-    tried = []
-    for view in encoded.contents.views:
-        one = choose(FINAL, [candidate for candidate in candidates if candidate.view == view])
-        right = seen_by(FINAL, _right(margins[one]), used)
-        tried.append(Tried(one, balanced_mean(right, used.label)))
 
     usual = rounds(used, study.repeats)
     trains = for_the_model(split)
@@ -111,13 +72,14 @@ def freeze(encoded: Encoded, split: SplitImages, study: Freezing, threads: int) 
     probabilities = np.full_like(scores[best], np.nan)
     for fold in np.unique(used.fold[used.places("train", "val")]):
         probabilities[used.fold == fold] = calibration.on_fold(fold, scores[choices[fold]], used)
-    [[head]] = in_order(lambda places: fitter.heads([best], places), [trains], 1)
+    with threadpool_limits(1, "blas"):  # as in every other fit
+        [head] = fitter.heads([best], trains)
     return Frozen(
         runs=_curve(fitter, choices, usual, study.sizes),
-        rivals=np.array([_right(margins[choice][: len(usual)]) for choice in choices]),
+        rivals=np.array([_right(trials.margins[choice][: len(usual)]) for choice in choices]),
         probabilities=probabilities,
         head=head.sharpened(calibration.sharpness(scores[best], used.label)),
-        choice=FrozenChoice(best, tried, _careless(fitter, best, split)),
+        choice=FrozenChoice(best, list(map(trials.best_of, views)), _careless(fitter, best, split)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Fine-tuning: fit a head first, then train the backbone with it (Kumar et al., 2022)."""
+"""Fine-tuning. The head is fitted first, since a random one would spoil the backbone."""
 
 from copy import deepcopy
 

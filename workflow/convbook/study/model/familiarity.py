@@ -1,4 +1,4 @@
-"""Whether an image is like any that the model learned from (Sun et al., 2022)."""
+"""Whether an image is like any that the model learned from, by its nearest neighbour."""
 
 from typing import NamedTuple
 

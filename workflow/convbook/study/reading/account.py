@@ -13,6 +13,7 @@ SAME_NAMES = (
     " Images in subfolders of one name count as relatives; if such names only repeat by chance, "
     "set study.group_by_subfolder to false."
 )
+NAMED = 3  # files in a sentence
 REASONS = 3  # for not reading a file; images.csv has all
 
 
@@ -55,7 +56,7 @@ def cautions(sifted: sifting.Sifted) -> Iterator[str]:
 
 
 def _files(paths: list[str]) -> str:
-    return f"{count(len(paths), 'file')}, such as {printable(paths[0])}"
+    return f"{count(len(paths), 'file')} ({some_of(map(printable, paths), NAMED)})"
 
 
 def remarks(sifted: sifting.Sifted, used: pd.DataFrame) -> Iterator[str]:

@@ -11,6 +11,7 @@ from convbook.study.settings import Splitting
 # Groups. With fewer, a fifth of them would give a score within no better than about two points,
 # so all are scored by cross-validation.
 PLENTY = 3000
+USUAL_SHARE = 0.2
 
 
 def deal(used: pd.DataFrame, settings: Splitting) -> pd.DataFrame:
@@ -18,12 +19,13 @@ def deal(used: pd.DataFrame, settings: Splitting) -> pd.DataFrame:
     used = used.copy()
     given = set(used.split)
     totals = used.label[used.split == "train"].value_counts()
-    has_val = "val" in given or used.group[used.split == "train"].nunique() >= PLENTY
+    is_plenty = used.group[used.split == "train"].nunique() >= PLENTY
+    has_val = "val" in given or settings.val_share or is_plenty
     shares = {"test": settings.test_share, "val": settings.val_share}
     for split, share in shares.items():
-        if has_val or split in given:
+        if has_val or share or split in given:
             lacking = totals.index.difference(used.label[used.split == split])
-            quotas = (totals[lacking] * share).round().clip(lower=1).to_dict()
+            quotas = (totals[lacking] * (share or USUAL_SHARE)).round().clip(lower=1).to_dict()
             taken = _fill(used[used.split == "train"], quotas)
             used.loc[used.group.isin(taken), "split"] = split
     used["fold"] = NO_FOLD

@@ -11,6 +11,7 @@ from convbook.formats import is_document
 from convbook.pipeline.userfiles import UserFolder
 from convbook.study.reading import label_table
 from convbook.study.reading.listed import SPLITS, Listed, Listing, printable, split_named
+from convbook.study.reading.table_file import tables_in
 
 MAX_CLASSES = 1000
 UNLABELLED = re.compile("pred|unlabel|unknown|unsorted|infer|new", re.IGNORECASE)
@@ -23,7 +24,7 @@ def list_images(
     """Classes come from the table if one is named, else from folders, else from a table found."""
     listing = _by_folders(images)
     has_classes = len({file.label for file in listing.files} - {""}) >= 2
-    tables = [table] if table else label_table.tables_in(images)
+    tables = [table] if table else tables_in(images)
     if tables and (table or label_column or not has_classes):
         listing = label_table.relabel(listing.files, images.root, tables, label_column)
     elif label_column:
