@@ -154,7 +154,7 @@ def test_tables_named_for_splits_and_one_without_labels(tmp_path):
         " ".join(f"{label}:{split}" for label, _, split in found)
         == "a:train b:train a:val A:val : :"
     )
-    assert "class of its own: A and a" in list_images(user_folder("images", tmp_path)).cautions[0]
+    assert "class of its own: A, a" in list_images(user_folder("images", tmp_path)).cautions[0]
 
 
 def test_a_name_that_fits_two_files_is_refused(tmp_path):

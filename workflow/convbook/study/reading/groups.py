@@ -14,8 +14,8 @@ RELATED = 0.9  # two images this alike are versions of one picture
 STANDS_OUT = 0.4
 STRICTER = (0.95, 0.98, 0.99, 1.0)  # in turn, for a group that has grown by mere resemblance
 NEAR_MISS = 0.75  # such a group has many pairs this alike with images outside it
-OUTSIZE_COUNT, OUTSIZE_SHARE = 12, 0.03  # no group is doubted until it passes both
-SWALLOWING = 0.5  # and any is, that holds this share of all the images
+OUTSIZE = 12  # images; a smaller group does little harm, and is never doubted
+SWALLOWING = 0.5  # a larger one is, if it holds this share of all the images
 
 
 class Families(NamedTuple):
@@ -54,8 +54,7 @@ def _merely_alike(number: np.ndarray, pairs: Pairs, linked: np.ndarray, images: 
     weakest_link = np.ones(len(sizes))
     np.minimum.at(weakest_link, ends[linked, 0], pairs.likeness[linked])
     has_no_edge = often_near & (1 - weakest_link > STANDS_OUT * (1 - nearest_outside))
-    outsize = sizes > max(OUTSIZE_COUNT, OUTSIZE_SHARE * images)
-    return (outsize & (has_no_edge | (sizes > SWALLOWING * images)))[number]
+    return ((sizes > OUTSIZE) & (has_no_edge | (sizes > SWALLOWING * images)))[number]
 
 
 def families(pairs: Pairs, wanted: np.ndarray) -> Families:
