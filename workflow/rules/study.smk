@@ -112,6 +112,7 @@ rule split_images:
             "split_images",
             images=IMAGES,
             labels=LABELS,
+            labels_path=settings.labels,
             label_column=settings.label_column,
             study=STUDY.only(Splitting),
         ),

@@ -1,5 +1,7 @@
 """Decide which images take part, in which groups, and on which side of a split."""
 
+from pathlib import Path
+
 from convbook.pipeline.userfiles import UserFile, UserFolder
 from convbook.study.reading.listing import list_images
 from convbook.study.reading.results import Compared, Encoded, SplitImages
@@ -12,8 +14,9 @@ def main(
     compared: Compared,
     images: UserFolder,
     labels: UserFile | None,
+    labels_path: Path | None,  # its name and place can say which files it means
     label_column: str | None,
     study: Splitting,
 ) -> SplitImages:
-    listing = list_images(images, labels.path if labels else None, label_column)
+    listing = list_images(images, labels_path, label_column)
     return split_images(listing, images, encoded, compared.pairs, study)

@@ -45,6 +45,12 @@ def most_doubted_first(answers: Answers, used: Used) -> np.ndarray:
     return np.argsort(-lead, kind="stable")
 
 
+def first_of_each(places: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Of these places, in their order, the first of each group or class."""
+    _, first = np.unique(kinds[places], return_index=True)
+    return places[np.sort(first)]
+
+
 def _bands(answers: Answers, used: Used, level: float) -> list[Band]:
     probabilities = answers.probabilities[answers.scored]
     confidence = probabilities.max(1)
@@ -70,6 +76,7 @@ def assess(
     predicted = answers.probabilities.argmax(1)
     ranked = most_doubted_first(answers, used)
     doubted = ranked[predicted[ranked] != used.label[ranked]]
+    varied = first_of_each(doubted, used.group)[:SUSPECTS_SHOWN]
     overall = score(answers, scored, used, level)
     members = [scored[used.label[scored] == label] for label in range(len(used.classes))]
     unknown = Interval(np.nan, np.nan, np.nan)
@@ -83,7 +90,7 @@ def assess(
         bands=_bands(answers, used, level),
         forecast=forecast(overall, advice.power, chance=1 / len(used.classes)),
         doubted=len(doubted),
-        suspects=[shown(n, answers, used, read(used.path[n])) for n in doubted[:SUSPECTS_SHOWN]],
+        suspects=[shown(n, answers, used, read(used.path[n])) for n in varied],
     )
     names = np.array(list(map(as_text, used.classes)))
     table = pd.DataFrame(

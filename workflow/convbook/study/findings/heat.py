@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from convbook.images import square
-from convbook.study.findings.assessment import most_doubted_first, shown
+from convbook.study.findings.assessment import first_of_each, most_doubted_first, shown
 from convbook.study.findings.results import Shown
 from convbook.study.model.labelling import Format2
 from convbook.study.model.results import Answers, Exported
@@ -40,9 +40,9 @@ def _chosen(answers: Answers, used: Used) -> list[int]:
     """The surest right answers, of different classes, and the surest wrong ones."""
     ranked = most_doubted_first(answers, used)
     is_right = answers.probabilities[ranked].argmax(1) == used.label[ranked]
-    right = ranked[is_right][::-1]
-    _, first_of_class = np.unique(used.label[right], return_index=True)
-    return [*right[np.sort(first_of_class)][:EACH], *ranked[~is_right][:EACH]]
+    right = first_of_each(ranked[is_right][::-1], used.label)
+    wrong = first_of_each(ranked[~is_right], used.group)
+    return [*right[:EACH], *wrong[:EACH]]
 
 
 def heat(model: Format2, image: Image.Image, answer: int, strips: int) -> np.ndarray:

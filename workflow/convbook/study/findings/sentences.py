@@ -1,6 +1,7 @@
 """The tables, galleries and computed sentences below a study's opening."""
 
 from collections.abc import Iterable
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
@@ -39,12 +40,22 @@ def _card(one: Shown) -> str:
     )
 
 
+def _member(path: str, label: str, thumbnail: str) -> str:
+    return (
+        f'<div><img src="{thumbnail}" alt="An image labelled {text(label)}">'
+        f"<small>{_path(path)}</small></div>"
+    )
+
+
 def suspects(page: Page) -> None:
     outcome = page.results[Assessed].outcome
     if not outcome.doubted:
         say("Every answer agrees with its label.")
         return
-    say(f"The answer differs from the label for {count(outcome.doubted, 'image')}; surest first:")
+    say(
+        f"The answer differs from the label for {count(outcome.doubted, 'image')}. Here are the "
+        "surest, with only one of any related images:"
+    )
     _gallery(map(_card, outcome.suspects))
 
 
@@ -173,13 +184,8 @@ def relatives(page: Page) -> None:
         say(f"With a split that ignored the groups, the frozen model would claim {careless:.1%}.")
     for family in reading.largest:
         say(f"A group of {family.size:,}:")
-        _gallery(
-            f'<div><img src="{image}" alt="An image labelled {text(label)}">'
-            f"<small>{_path(path)}</small></div>"
-            for path, label, image in zip(
-                family.paths, family.labels, family.thumbnails, strict=True
-            )
-        )
+        members = zip(family.paths, family.labels, family.thumbnails, strict=True)
+        _gallery(starmap(_member, members), "small")
     if reading.conflicts:
         data = pd.DataFrame(reading.conflicts)
         shown = data.head(LISTED).map(_path)

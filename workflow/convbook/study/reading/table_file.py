@@ -34,7 +34,7 @@ class Finder:
     """Files by any ending of their path, with or without the suffix, in any letter case."""
 
     def __init__(self, root: Path, names: Iterable[str]) -> None:
-        self.root = root
+        self.root = root.absolute()
         self.by_ending = defaultdict(list)
         self.folders: set[str] = set()
         for name in names:
@@ -52,7 +52,8 @@ class Finder:
             endings.pop()  # a file of that name in another folder is another file
         found = next(filter(None, map(self.by_ending.get, endings)), [])
         if len(found) > 1:
-            found = [n for n in found if (self.root / n).is_relative_to(table.parent)] or found
+            beside = table.absolute().parent
+            found = [n for n in found if (self.root / n).is_relative_to(beside)] or found
         if len(found) > 1 and (split := split_named(table.stem)):
             found = [name for name in found if split_named(name) == split] or found
         return found
