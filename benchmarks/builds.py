@@ -154,7 +154,8 @@ def own_images(config: Config) -> Iterator[Row]:
         shutil.copytree(home, Path(config.results, "bench", home.name), dirs_exist_ok=True)
 
         shutil.rmtree(home)
-        measure("", ours, *study, f"study={{backbone: {LIGHT}}}")
+        briefly = "sizes: 1, tuning_epochs: 1, scratch_epochs: 1"  # only its model is wanted
+        measure("", ours, *study, f"study={{backbone: {LIGHT}, {briefly}}}")
         case = "predict all, with MobileNet"
         peer = predict(case, theirs, images)
         yield predict(case, ours, images)._replace(peer=FIRST_RELEASE, peer_s=peer.ours_s)
