@@ -270,7 +270,7 @@ def test_copies_with_tossed_labels_give_chance_in_a_folder_of_their_own(study, v
     page = visit(home / "report.html")
     assert "Nothing that was tried is clearly better than chance" in page.inner_text(".findings")
     assert "A split that ignored this would have claimed" in page.inner_text(".cautions")
-    assert page.locator("#related-images .thumbnails img").count() == 12
+    assert page.locator(".thumbnails.small img").count() == 12
     assert (study.home / "runs.csv").read_bytes() == before
 
 
