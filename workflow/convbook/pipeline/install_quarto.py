@@ -1,6 +1,7 @@
 """Install the pinned Quarto from conda-forge into the user's cache."""
 
 import asyncio
+import os
 import shlex
 import shutil
 import sys
@@ -42,3 +43,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # with rattler loaded, Python's own shutdown can crash after the work is done
