@@ -52,7 +52,7 @@ def read_image(path: Path, scales: Scales | None = None, background: str = "whit
 def from_memory(image: Image.Image | np.ndarray, scales: Scales) -> Image.Image:
     """An array is (row, column) or (row, column, colour)."""
     stored = image if isinstance(image, Image.Image) else None
-    if stored and not stored.mode.startswith(("I", "F")):
+    if stored and not is_deep_grey(stored):
         return as_shown(stored, stored, "white")
     values = np.asarray(image)
     eight_bits = values if values.dtype == np.uint8 else as_bytes(values, scales)
@@ -128,12 +128,16 @@ def _deep_values(stored: Image.Image | None, path: Path) -> np.ndarray | None:
     """The pixels as they are stored, if they have more than eight bits. Higher is brighter."""
     if stored is None or _has_deep_colour(stored):
         return _deep_colour(path, is_png=bool(stored and stored.format == "PNG"))
-    if not stored.mode.startswith(("I", "F")):
+    if not is_deep_grey(stored):
         return None
     values = np.asarray(stored)
     if getattr(stored, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation) == WHITE_IS_ZERO:
         return 1 - values if stored.mode == "F" else ~values
     return values
+
+
+def is_deep_grey(image: Image.Image) -> bool:
+    return image.mode.startswith(("I", "F"))
 
 
 def _has_deep_colour(stored: Image.Image) -> bool:

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from torch import nn
 
 from convbook.depth import Scale, Scales, as_bytes, kind_of, stated
-from convbook.images import Unreadable, as_shown, opened
+from convbook.images import Unreadable, as_shown, is_deep_grey, opened
 from convbook.study.fitting.scratch import WIDTHS, scratch_layers
 from convbook.study.model.labelling import Answer
 from convbook.study.pretrained.body import Body
@@ -42,7 +42,7 @@ class Format1:
         with opened(path) as stored:
             if not stored:
                 raise Unreadable("not an image")
-            if not stored.mode.startswith(("I", "F")):
+            if not is_deep_grey(stored):
                 return as_shown(stored, stored, "white")
             values = np.asarray(stored)
             white = self.scales[kind_of(values)].white

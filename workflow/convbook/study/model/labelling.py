@@ -50,7 +50,7 @@ class Format(Protocol):
 
 
 class Format2:
-    def __init__(self, card: Card, graph: bytes | Path) -> None:
+    def __init__(self, card: Card, graph: bytes) -> None:
         self.classes = card.classes
         self.size = card.preprocessing.size
         self.scales = card.preprocessing.scales

@@ -1,13 +1,11 @@
 """Run an ONNX graph."""
 
-from pathlib import Path
-
 import onnxruntime
 
 ONLY_ERRORS = 3  # a level of its log
 
 
-def session(graph: bytes | Path) -> onnxruntime.InferenceSession:
+def session(graph: bytes) -> onnxruntime.InferenceSession:
     """Each call keeps to its own thread; images side by side use the cores better."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
