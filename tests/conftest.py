@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import shutil
 import signal
 import socket
@@ -77,6 +78,23 @@ class Project:
 
     def planned(self, *arguments, **options):
         return jobs_in(self.run(*arguments, "--dry-run", **options))
+
+    def try_commands(self, page):
+        """Dry-run each "Rebuild" command on a page, alone and with each "Try adding" beside it."""
+        boxes = page.locator("p.rebuild", has_text="Rebuild").all()
+        assert boxes
+        plain, altered = set(), set()
+        for box in boxes:
+            command, *additions = box.locator("code").all_text_contents()
+            plain.add(command)
+            altered.update(f"{command} {addition}" for addition in additions)
+        for command in sorted(plain | altered):
+            program, *arguments = shlex.split(command)
+            words = [CONVBOOK.with_name(program), *arguments, "--dry-run"]
+            done = subprocess.run(words, cwd=self.root, capture_output=True, text=True)
+            assert done.returncode == 0, f"{command}\n{done.stderr}"
+            # A suggestion changes something; the plain command is the one that made the page.
+            assert bool(jobs_in(done.stdout)) == (command in altered), command
 
     @contextmanager
     def running(self, *arguments, until, env=None):

@@ -4,7 +4,7 @@
 # Slurm lives in private namespaces: it has only loopback, and ends with this script.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-quick=(-m snakemake --configfile config/quick.yaml)
+quick=(-m snakemake --configfile config/quick.yaml --config cnn.epochs=2)
 
 if [[ ${1:-} != --inside ]]; then
   work=$(mktemp -d)

@@ -31,6 +31,7 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
     assert "duck" not in text.lower()
     assert page.locator(".live").count() == 3
     assert project.planned() == set()
+    project.try_commands(page)
 
     project.run("picture", "--config", f"picture={picture}")
     assert visit(home / "report.html").locator(".live").count() == 2

@@ -1,3 +1,5 @@
+from operator import attrgetter
+
 import pytest
 import yaml
 from conftest import ROOT
@@ -46,6 +48,22 @@ def test_arguments_win_and_paths_are_taken_as_typed():
     assert (found.images, found.picture) == ("scans #2 {a}", "007")
 
 
+def test_a_key_may_have_dots():
+    dotted = ["cnn.epochs=7", "cnn.widths=[4, 8]", "duck.shades.water=0.1", "duck.shades={sky: 1}"]
+    braces = ["cnn={epochs: 7, widths: [4, 8]}", "duck={shades: {water: 0.1, sky: 1}}"]
+    assert settings.load([], dotted) == settings.load([], braces) != settings.load()
+    with pytest.raises(UserError, match=r"duck\.shade; did you mean duck\.shades"):
+        settings.load([], ["duck.shade.water=0.1"])
+    with pytest.raises(UserError, match=r"setting cnn\.epochs cannot be"):
+        settings.load([], ["cnn.epochs.first=1"])
+
+
+@pytest.mark.parametrize("key", ["digits.dataset", "duck.drawing", "study.weights"])
+def test_a_path_under_a_dotted_key_is_taken_as_typed(key):
+    path = "[old] scans #2: {a}=b"
+    assert attrgetter(key)(settings.load([], [f"{key}={path}", "study.backbone=a"])) == path
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -74,9 +92,13 @@ def test_a_mistake_gets_one_line(tmp_path, text, message):
 
 def test_a_bad_setting_stops_the_workflow_and_keeps_the_results(project):
     before = project.tables()
-    output = project.run("--config", "cnn={epoch: 3}", fails=True)
+    output = project.run("--config", "cnn.epoch=3", fails=True)
     assert (
         output.splitlines()[-1] == "convbook: unknown setting cnn.epoch; did you mean cnn.epochs?"
     )
     assert "Traceback" not in output
     assert project.tables() == before
+
+
+def test_the_reports_commands_run(built, visit):
+    built.try_commands(visit(built.results / "report.html"))

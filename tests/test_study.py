@@ -89,6 +89,10 @@ def test_what_was_understood_is_printed_before_any_training(study):
         assert words in before_training
 
 
+def test_the_pages_commands_run(study, visit):
+    study.try_commands(visit(study.home / "report.html"))
+
+
 def test_the_tables(study):
     listed = read(study.home / "images.csv").set_index("path")
     assert listed.note["raw/notes.txt"] == "skipped: not an image"

@@ -5,9 +5,11 @@ quiet: reason           # which would always be a missing file; each job's messa
 scheduler: greedy       # the default solver starts a process for every decision
 show-failed-logs: true  # end a failed run with its cause
 
-# Snakemake refuses an empty --configfile before it reads the Snakefile, and has no option for that.
-# So let convbook be the only reader of those files; no rule uses Snakemake's `config`.
+# Before it reads the Snakefile, Snakemake refuses an empty --configfile and a key with a dot, and
+# has no option for either. So let convbook be the only reader; no rule uses Snakemake's `config`.
 __use_yte__: true
 __definitions__:
+  - from snakemake import cli
   - from snakemake.settings import types
+  - "cli.parse_config = lambda arguments: {}"
   - "types.load_configfile = lambda path: {}"

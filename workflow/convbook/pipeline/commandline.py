@@ -1,6 +1,7 @@
 """The config files and settings that the user typed, all of them."""
 
 import argparse
+import json
 import os
 import shlex
 import sys
@@ -38,5 +39,15 @@ def read_command_line(workflow: Any) -> CommandLine:
     dropped_arguments = [argument for arguments in typed.config[:-1] for argument in arguments]
     files = [file for file in [*dropped_files, *given.configfiles] if config.read_file(file)]
     command = CommandLine(files, [*dropped_arguments, *(given.config_args or [])])
-    given.configfiles, given.config_args = command  # what a cluster's jobs are started with
+    # A cluster's jobs are started with these two.
+    given.configfiles = command.files
+    given.config_args = [_in_braces(argument) for argument in command.arguments]
     return command
+
+
+def _in_braces(argument: str) -> str:
+    """On a cluster's node Snakemake reads no profile, and so refuses a key with a dot."""
+    if "." not in argument.partition("=")[0]:
+        return argument
+    [(section, settings)] = config.read_argument(argument).items()
+    return f"{section}={json.dumps(settings, ensure_ascii=False)}"

@@ -13,7 +13,6 @@ from convbook.pipeline.places import PROJECT
 from convbook.pipeline.schema import Config
 
 DEFAULTS = PROJECT / "config" / "config.yaml"
-AS_TYPED = ("results", "picture", "mask", "images", "labels", "label_column")
 
 Text = dict[str, Any]  # settings as they were typed, before the schema has read them
 
@@ -37,12 +36,7 @@ def load(files: Iterable[Path] = (), arguments: Iterable[str] = ()) -> Config:
     for file in files:
         _merge(merged, read_file(file))
     for argument in arguments:
-        key, equals, text = argument.partition("=")
-        if not equals:
-            raise UserError(f"--config takes KEY=VALUE, not {argument}; put targets before it")
-        # A path is taken as typed: YAML would cut "scans #2" at the #.
-        value = text if key in AS_TYPED or not text else _parse(text, f"--config {key}")
-        _merge(merged, {key: value})
+        _merge(merged, read_argument(argument))
     try:
         return Config.model_validate(merged)
     except ValidationError as invalid:
@@ -56,6 +50,29 @@ def read_file(path: Path) -> Text:
     if not isinstance(settings, dict):
         raise UserError(f"{path} holds no settings; write each as `key: value`")
     return settings
+
+
+def read_argument(argument: str) -> Text:
+    """The settings in `cnn.epochs=3`, or in its other spelling, `cnn={epochs: 3}`."""
+    key, equals, text = argument.partition("=")
+    if not equals:
+        raise UserError(f"--config takes KEY=VALUE, not {argument}; put targets before it")
+    path = key.split(".")
+    # A path or a name is taken as typed: YAML would cut "scans #2" at the #.
+    as_typed = not text or _type_at(path) in (str, str | None)
+    settings: Any = text if as_typed else _parse(text, f"--config {key}")
+    for part in reversed(path):
+        settings = {part: settings}
+    return settings
+
+
+def _type_at(path: list[str]) -> Any:
+    """The type of a setting or a section, or None if there is no such thing."""
+    found: Any = Config
+    for part in path:
+        field = getattr(found, "model_fields", {}).get(part)
+        found = field and field.annotation
+    return found
 
 
 def _parse(text: str | bytes, origin: Path | str) -> Any:
@@ -83,9 +100,7 @@ def _explain(error: Mapping[str, Any]) -> str:
     if error["type"] != "extra_forbidden":
         cause = error["msg"].removeprefix("Value error, ").replace("Input should be", "use")
         return f"setting {key} cannot be {error['input']!r}: {cause}"
-    section: Any = Config
-    for part in path[:-1]:
-        section = section.model_fields[part].annotation
+    section = _type_at(path[:-1])
     if near := difflib.get_close_matches(path[-1], section.model_fields, n=1):
         return f"unknown setting {key}; did you mean {'.'.join(path[:-1] + near)}?"
     return f"unknown setting {key}; the keys there are {', '.join(section.model_fields)}"
