@@ -33,7 +33,7 @@ def test_an_interrupted_render_keeps_the_last_report(project, stop, tmp_path):
     project.edit("report/sections/_why.qmd", "ruinous", "extravagant")
 
     def rendering():
-        return list(tmp_path.glob("*/report/*.quarto_ipynb*"))
+        return list(tmp_path.glob("*/report/*.ipynb"))
 
     project.interrupt(stop, until=rendering, env={"TMPDIR": str(tmp_path)})
     assert report.read_bytes() == before

@@ -168,7 +168,7 @@ def test_the_page_is_whole(page, built):
     assert (built.results / "report.html").stat().st_size < 6e6
     assert page.locator("img").evaluate_all("all => all.every(i => i.alt && i.naturalWidth)")
     assert page.locator("figure").count() == page.locator("figcaption").count()
-    assert page.locator("table").count() == page.locator('a[download][href^="data:"]').count()
+    assert page.locator("table").count() == page.get_by_role("link", name="CSV").count()
     dangling = "all => all.map(a => a.hash).filter(h => !document.getElementById(h.slice(1)))"
     assert page.locator('a[href^="#"]').evaluate_all(dangling) == []
     assert not re.findall(
@@ -178,6 +178,6 @@ def test_the_page_is_whole(page, built):
 
 def test_the_ledger_downloads(page, built):
     with page.expect_download() as download:
-        page.locator("#tbl-claims a[download]").click()
+        page.locator("#tbl-claims").get_by_text("all data").click()
     saved = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     pd.testing.assert_frame_equal(saved, pd.read_csv(built.results / "tables" / "claims.csv"))

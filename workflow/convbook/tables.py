@@ -1,10 +1,21 @@
-"""Pick rows from a table of results."""
+"""Read a table of results, and pick rows from it."""
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
 
 import pandas as pd
+
+TextTable: TypeAlias = Annotated[pd.DataFrame, "every cell as it is written"]
 
 
 class NoSuchRow(LookupError):
     pass
+
+
+def read_table(path: Path, kind: object) -> pd.DataFrame:
+    if kind == TextTable:
+        return pd.read_csv(path, dtype=str, keep_default_na=False)
+    return pd.read_csv(path)
 
 
 def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:

@@ -66,6 +66,7 @@ rule render_report:
         results=pipeline.all_above(figures=True),
     output:
         page="<stored>/report.html",
+        executed="<stored>/private/report_cells.json",
     log:
         LOG,
     params:

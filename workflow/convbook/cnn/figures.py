@@ -1,6 +1,7 @@
 """The digits CNN: the chapter's run, its mistakes, and the spread over seeds."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,11 @@ CLASSES_SHOWN = 10  # bars of probability; with more classes, the likeliest
 
 
 def learning_curves(curves: pd.DataFrame, filters: np.ndarray) -> Figure:
-    figure = Figure((style.WIDTH, 3.3), layout="constrained")
+    stacked = style.is_narrow() and len(filters) > 0
+    figure = style.blank(5.4 if stacked else 3.3)
     if len(filters):
-        left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1.4, 1))[0]
+        layout: dict[str, Any] = dict(nrows=2) if stacked else dict(ncols=2, width_ratios=(1.4, 1))
+        left, right = figure.subfigures(squeeze=False, **layout).flat
         _draw_filters(right, filters)
     ax = (left if len(filters) else figure).subplots()
     ax.plot(curves["epoch"], curves["train_accuracy"], ".-", color=BLUE, label="training")
@@ -58,7 +61,7 @@ def mistakes(predictions: pd.DataFrame, examples: Examples) -> Figure:
     rows = max(1, math.ceil(len(shown) / columns))
     reading = "\nread as\n" if wordy else " read as "
     height = style.WIDTH / columns + (0.7 if wordy else 0.4)
-    figure, axes = style.canvas(rows * height, rows, columns)
+    figure, axes = style.canvas(rows * height, rows, columns, across=3)
     for ax in axes.flat[len(shown) :]:
         ax.set_axis_off()
     for ax, one in zip(axes.flat, shown.itertuples(), strict=False):
@@ -82,9 +85,7 @@ def _sheet(maps: np.ndarray) -> np.ndarray:
 
 def inside_cnn(run: SingleRun, examples: Examples) -> Figure:
     inside = run.inside
-    figure = Figure((style.WIDTH, 2.5), layout="constrained")
-    widths = [0.7, *[1] * len(inside.maps), 1.1]
-    picture, *panels, scores = figure.subplots(1, len(widths), width_ratios=widths)
+    figure, (picture, *panels, scores) = style.canvas(2.5, 1, len(inside.maps) + 2)
     image = examples.images[run.predictions["image"][inside.example], 0]
     style.grey(picture, image, "input", ink=examples.digits)
     for number, (ax, maps) in enumerate(zip(panels, inside.maps, strict=True), 1):
@@ -109,9 +110,12 @@ def variants(runs: pd.DataFrame, summary: pd.DataFrame, single_run: float) -> Fi
         bar = ax.plot([mean["low"], mean["high"]], [y + 0.16] * 2, color=INK, linewidth=2.5)
         ax.plot(mean["mean"], y + 0.16, "|", color=INK, markersize=9)
     star = ax.plot(single_run, 0.16, "*", color=RED, markersize=12)
-    ax.set_yticks(range(len(summary)), summary["variant"].map(VARIANTS), color=INK)
+    nets = summary["variant"].map(VARIANTS).str.replace(", ", ",\n" if style.is_narrow() else ", ")
+    ax.set_yticks(range(len(summary)), nets, color=INK)
     ax.set(xlabel="test accuracy", ylim=(len(summary) - 0.5, -0.7))
     style.percent(ax.xaxis)
     names = ["one seed", "mean and interval", "the single run"]
-    figure.legend(dots + bar + star, names, loc="outside upper right", ncols=3)
+    figure.legend(
+        dots + bar + star, names, loc="outside upper right", ncols=2 if style.is_narrow() else 3
+    )
     return figure

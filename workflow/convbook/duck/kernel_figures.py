@@ -24,9 +24,10 @@ def picture(scene: Scene) -> Figure:
 
 
 def snapshots(picture: np.ndarray, run: KernelReplay) -> Figure:
-    figure, axes = style.canvas(5.3, 3, len(MOMENTS))
+    moments = MOMENTS[[0, -1]] if style.is_narrow() else MOMENTS
+    figure, axes = style.canvas(5.3, 3, len(moments))
     limit = np.abs(correlate(picture, SOBEL)).max()
-    frames = np.round(MOMENTS * (len(run.steps) - 1)).astype(int)
+    frames = np.round(moments * (len(run.steps) - 1)).astype(int)
     for (output, weights, gradients), frame in zip(axes.T, frames, strict=True):
         kernel = run.weights[frame].reshape(3, 3)
         slope = run.gradients[frame].reshape(3, 3)
@@ -51,5 +52,8 @@ def losses(replays: list[KernelReplay], goal: float) -> Figure:
     ax.set(xlabel="step + 1", ylabel="loss", ylim=(min(goal, first) / 1000, first * 1e4))
     style.plain_log(ax.xaxis)
     style.plain_log(ax.yaxis)
-    figure.legend(loc="outside right upper", title="step size", ncols=1 + len(replays) // 13)
+    if style.is_narrow():
+        figure.legend(loc="outside upper center", title="step size", ncols=3)
+    else:
+        figure.legend(loc="outside right upper", title="step size", ncols=1 + len(replays) // 13)
     return figure

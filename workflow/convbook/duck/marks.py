@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from convbook.duck.results import Outcome
-from convbook.reporting.palette import INK, RED, YELLOW
+from convbook.reporting.palette import ON_PALE, RED, YELLOW
 
 
 class Mark(NamedTuple):
@@ -13,8 +13,8 @@ class Mark(NamedTuple):
 
 
 MARKS = {
-    Outcome.LEARNED: Mark("#a9d6f0", "✓", INK),
-    Outcome.STALLED: Mark(YELLOW, "~", INK),
-    Outcome.DEAD: Mark("#39414d", "×", "white"),
+    Outcome.LEARNED: Mark("#a9d6f0", "✓", ON_PALE),
+    Outcome.STALLED: Mark(YELLOW, "~", ON_PALE),
+    Outcome.DEAD: Mark("#4a5463", "×", "white"),
     Outcome.DIVERGED: Mark(RED, "↑", "white"),
 }

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from convbook.duck.results import THRESHOLD, Drawn, LearnedKernel, Marked, Outcome
-from convbook.reporting.markup import table
+from convbook.reporting.markup import aside, table
 from convbook.reporting.page import Page
 from convbook.reporting.words import whole
 from convbook.tables import row, where
@@ -33,7 +33,7 @@ def kernel_runs(page: Page) -> None:
     for goal in ("loss", "weights"):
         seen = runs[f"steps_to_{goal}"].map(lambda steps: whole(steps, "–"))
         theory = runs[f"predicted_steps_to_{goal}"].map(lambda steps: whole(steps, "–"))
-        shown[f"steps to {goal}"] = seen + " [(" + theory + ")]{.range}"
+        shown[f"steps to {goal}"] = seen + " " + theory.map(aside)
     shown["end"] = runs["diverged"].map({True: "diverges", False: "descends"})
     caption = (
         f"Steps until the loss is under {goals.loss_goal:g}, and until every weight is within "

@@ -9,6 +9,8 @@ from convbook.kernels.results import Maps
 from convbook.reporting import style
 from convbook.reporting.palette import GREEN
 
+DECIMALS = 4  # the digits are in sixteenths, which take four
+
 
 def _sized(title: str, values: np.ndarray) -> str:
     return f"{title}, {values.shape[0]}×{values.shape[1]}"
@@ -19,9 +21,11 @@ def sliding_window(maps: Maps, ink: bool) -> Figure:
     inner = np.abs(maps.vertical[1:-1, 1:-1])
     i, j = np.array(np.unravel_index(inner.argmax(), inner.shape)) + 1  # the strongest edge
     style.grey(picture, maps.picture, "input", ink)
-    style.numbers(window, maps.picture[i - 1 : i + 2, j - 1 : j + 2], "the window", limit=2)
+    shown = maps.picture[i - 1 : i + 2, j - 1 : j + 2].round(DECIMALS)
+    total = f"sums to {(shown * SOBEL).sum():.{DECIMALS}f}".rstrip("0").rstrip(".")
+    style.numbers(window, shown, "the window", limit=2, form="g")
     style.numbers(kernel, SOBEL, "× the kernel", form=".0f")
-    style.signed(output, maps.vertical, f"sums to {maps.vertical[i, j]:.2f}".replace("-", "−"))
+    style.signed(output, maps.vertical, total.replace("-", "−"))
     for ax, side in ((picture, 3), (output, 1)):
         corner = (j - side / 2, i - side / 2)
         ax.add_patch(Rectangle(corner, side, side, fill=False, color=GREEN, linewidth=2))

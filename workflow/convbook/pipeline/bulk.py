@@ -1,5 +1,6 @@
 """Carry large pieces of a page past Quarto, which takes seconds to parse a megabyte."""
 
+import base64
 import re
 from pathlib import Path
 
@@ -16,9 +17,14 @@ def set_aside(content: str) -> str:
     return f"convbook-bulk-{digest(content)}"
 
 
-def put_back(page: str, folder: Path) -> str:
-    def content(token: re.Match) -> str:
-        file = folder / FOLDER / token[1]
-        return file.read_text(encoding="utf-8") if file.exists() else token[0]
+def collect(folder: Path) -> dict[str, str]:
+    """All that the cells which ran in this folder have set aside."""
+    return {file.name: file.read_text(encoding="utf-8") for file in folder.glob(f"{FOLDER}/*")}
 
-    return TOKEN.sub(content, page)
+
+def put_back(page: str, pieces: dict[str, str]) -> str:
+    return TOKEN.sub(lambda token: pieces.get(token[1], token[0]), page)
+
+
+def data_address(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -6,21 +6,19 @@ from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel, PlainValidator, TypeAdapter
 from safetensors.numpy import load_file, save_file
 
 Array: TypeAlias = Annotated[np.ndarray, PlainValidator(np.asarray)]  # one that may lie in JSON
-TextTable: TypeAlias = Annotated[pd.DataFrame, "every cell as it is written"]
 Weights: TypeAlias = dict[str, np.ndarray]  # under torch's names
 
 
 def load(path: Path, kind: Any) -> Any:
     match path.suffix:
-        case ".csv" if kind == TextTable:
-            return pd.read_csv(path, dtype=str, keep_default_na=False)
         case ".csv":
-            return pd.read_csv(path)
+            from convbook.tables import read_table  # half a second, which many jobs can save
+
+            return read_table(path, kind)
         case ".json":
             return TypeAdapter(kind).validate_python(json.loads(path.read_bytes()))
         case ".npz":
@@ -29,7 +27,7 @@ def load(path: Path, kind: Any) -> Any:
             return np.load(path, mmap_mode="c")  # mapped, not read: jobs share its memory
         case ".safetensors":
             return load_file(path)
-        case ".onnx":
+        case ".onnx" | ".html" | ".pdf":
             return path.read_bytes()
     return path.read_text(encoding="utf-8")
 
@@ -50,10 +48,11 @@ def save(content: Any, path: Path) -> None:
             mode = path.stat().st_mode  # the library writes files that only their owner can read
             save_file({name: np.asarray(a, order="C") for name, a in content.items()}, path)
             path.chmod(mode)
-        case ".onnx":
+        case ".onnx" | ".html" | ".pdf":
             path.write_bytes(content)
         case ".png" | ".svg":
-            content.savefig(path, metadata={"Date": None, "Creator": None})
+            see_through = path.suffix == ".svg"  # for the page's dark theme
+            content.savefig(path, transparent=see_through, metadata={"Date": None, "Creator": None})
         case _:
             path.write_text(content, encoding="utf-8")
 

@@ -24,6 +24,7 @@ from convbook.pipeline.places import PROJECT, STORE
 from convbook.pipeline.recipe import RECORD, Recipe, Record
 from convbook.pipeline.results import Made, Results, name_of
 from convbook.pipeline.userfiles import unchanged
+from convbook.pipeline.widths import NARROW, drawing_narrow
 
 # Importing torch makes a million objects that are never garbage. Searching them at Python's usual
 # pace, after every 700 new ones, takes a third of a job's start.
@@ -37,9 +38,23 @@ def run(
     arguments = _arguments(main, recipe, values, recipe.inputs | earlier, threads)
     with unchanged(arguments.values()), guards.reading_only(arguments.values()):
         result = main(**arguments)
+        narrow = _drawn_narrow(main, arguments) if _draws(recipe) else {}
     guards.check_modules(recipe)
     guards.check_packages(recipe)
-    _save(result, recipe)
+    _save(result, narrow, recipe)
+
+
+def _draws(recipe: Recipe) -> bool:
+    return any(path.endswith(NARROW) for path in recipe.writes)
+
+
+def _drawn_narrow(main: Callable, arguments: dict[str, Any]) -> dict[str, object]:
+    drawing_narrow.set(True)
+    return _parts(main(**arguments))
+
+
+def _parts(result: object) -> dict[str, object]:
+    return result if isinstance(result, dict) else vars(result)
 
 
 def _arguments(
@@ -70,9 +85,9 @@ def _load(entries: list[str], kind: Any) -> Any:
     return one.load(kind)
 
 
-def _save(result: object, recipe: Recipe) -> None:
+def _save(result: object, narrow: dict[str, object], recipe: Recipe) -> None:
     """Write every file aside first. Once all are in place, Snakemake takes the job for done."""
-    parts = result if isinstance(result, dict) else vars(result)
+    parts = _parts(result)
     for name in sorted(parts.keys() ^ recipe.outputs.keys()):
         raise UserError(
             f"{name} must be both an output of {recipe.rule} and in what its script returns"
@@ -82,8 +97,9 @@ def _save(result: object, recipe: Recipe) -> None:
         for name, paths in recipe.outputs.items():
             for path in paths:
                 Path(aside, path).parent.mkdir(parents=True, exist_ok=True)
+                content = narrow[name] if path.endswith(NARROW) else parts[name]
                 try:
-                    files.save(parts[name], Path(aside, path))
+                    files.save(content, Path(aside, path))
                 except OSError as error:
                     raise OSError(error.errno, error.strerror, str(folder / path)) from error
         digests = {path: disk.file_digest(Path(aside, path)) for path in recipe.writes}

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
@@ -123,9 +124,7 @@ def _flat(values: dict[str, object], prefix: str = "") -> Iterator[tuple[str, Js
 def write_order(job: Job, sources: Path, log: Path) -> None:
     """Leave all that a job needs in its entry, so that no command line grows with the work."""
     earlier = {
-        name: [
-            other.entry for other in store.earlier(job.recipe) if _alike(other, job.recipe, value)
-        ]
+        name: _entries_like(job.recipe, value)
         for name, value in job.step.script.settings.items()
         if isinstance(value, Earlier)
     }
@@ -150,12 +149,15 @@ def _plain(value: object) -> object:
     return str(value) if isinstance(value, Path) else vars(value)
 
 
-def _alike(first: Recipe, second: Recipe, earlier: Earlier) -> bool:
-    def without_it(recipe: Recipe) -> dict[str, object]:
+def _entries_like(recipe: Recipe, earlier: Earlier) -> list[str]:
+    def the_rest(one: Recipe) -> dict[str, object]:
+        files = {name for name in one.code if name.endswith(earlier.but_for_files)}
         ignored = {earlier.but_for}
-        return recipe.model_dump(exclude={"settings": ignored, "inputs": ignored})
+        return one.model_dump(exclude={"settings": ignored, "inputs": ignored, "code": files})
 
-    return without_it(first) == without_it(second)
+    wanted = the_rest(recipe)
+    alike = (other.entry for other in store.earlier(recipe) if the_rest(other) == wanted)
+    return list(islice(alike, earlier.most))
 
 
 def python_command(module: str, sources: Path, *arguments: Path) -> str:

@@ -1,6 +1,7 @@
 """All that a result depends on. Its digest names the result's place in the store."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ REASONS_SHOWN = 3
 
 
 class Recipe(BaseModel):
-    shelf: str  # the part of the store: chapters, picture or study
+    shelf: str  # the part of the store: chapters, teaching, picture or study
     rule: str
     part: int | None  # which of a rule's several jobs, such as a block of seeds
     script: str
@@ -68,7 +69,7 @@ def step_of(entry: str) -> str:
 
 def changes(old: Recipe, new: Recipe) -> str:
     """How two recipes of one step differ, in words."""
-    found = list(_own_changes(old, new)) or list(_changed_inputs(old, new))
+    found = list(dict.fromkeys(_own_changes(old, new))) or list(_changed_inputs(old, new))
     more = f"; and {len(found) - REASONS_SHOWN:,} more" if len(found) > REASONS_SHOWN else ""
     return "; ".join(found[:REASONS_SHOWN]) + more
 
@@ -77,7 +78,7 @@ def _own_changes(old: Recipe, new: Recipe) -> Iterator[str]:
     for name in _differing(old.settings, new.settings):
         before, after = (json.dumps(recipe.settings.get(name)) for recipe in (old, new))
         readable = name in old.settings and name in new.settings and len(before + after) < 70
-        key = name.removeprefix("context.").removeprefix("settings.")  # a page's or the ledger's
+        key = re.sub(r"^(context\.)?(settings\.|code\.)?", "", name)  # a page's or the ledger's
         yield f"{key} changed from {before} to {after}" if readable else f"{key} changed"
     for name in _differing(old.code, new.code):
         yield f"{name} changed"

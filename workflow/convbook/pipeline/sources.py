@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
 from convbook.pipeline import disk
 from convbook.pipeline.meaning import Meaning, meaning
 from convbook.pipeline.places import PROJECT, locate
+
+PROSE = (".qmd", ".css")  # the files of a page that its cells cannot read
 
 
 class Code(NamedTuple):
@@ -42,6 +45,10 @@ class Sources:
             found += [file for file in self._data_named_in(name) if file not in found]
         files = {name: self._meaning(name).digest for name in sorted(found)}
         return Code(files, frozenset(outside))
+
+    def text(self, name: str) -> str:
+        self._meaning(name)
+        return decode_source(self.contents[name])
 
     def _data_named_in(self, name: str) -> list[str]:
         folder = name.rpartition("/")[0]

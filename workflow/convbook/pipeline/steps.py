@@ -7,9 +7,10 @@ from typing import Any
 
 from convbook.errors import UserError
 from convbook.pipeline.places import STORE
+from convbook.pipeline.widths import NARROW
 
 JOB = "{job,[^/]+}"  # the wildcard of every rule: its step, and the digest of its recipe
-FIGURE_KINDS = (".png", ".svg")  # for slides, and for the page
+FIGURE_KINDS = (".png", ".svg", NARROW)  # for a user's own slides, the page, and a phone
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,14 @@ class Each:
 
 @dataclass(frozen=True)
 class Earlier:
-    """The stored results of this rule that differ only in one setting or input, to be drawn on.
+    """The stored results of this rule that differ only in some respects, to be drawn on.
 
     They are no part of the recipe, so the script's result must be the same without them.
     """
 
-    but_for: str
+    but_for: str = ""  # a setting or an input
+    but_for_files: tuple[str, ...] = ()  # the suffixes of files of the project
+    most: int | None = None  # take only so many, the last used first
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,10 @@ class Step:
     @property
     def repeats(self) -> bool:
         return any(isinstance(value, Each) for value in self.script.settings.values())
+
+    @property
+    def renders(self) -> bool:
+        return self.script.name == "render_page"
 
     @property
     def draws(self) -> bool:

@@ -5,6 +5,7 @@ import math
 import os
 import shutil
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,12 +27,12 @@ def holds(recipe: Recipe) -> bool:
     return all(Path(path).exists() for path in files_of(recipe))
 
 
-def earlier(recipe: Recipe) -> list[Recipe]:
+def earlier(recipe: Recipe) -> Iterator[Recipe]:
     """The other recipes of this step that the store holds, the last used first."""
     folders = sorted(_by_step(recipe.shelf)[recipe.step], key=_last_used, reverse=True)
     records = filter(None, (Record.read(folder / RECORD) for folder in folders))
     recipes = (record.recipe for record in records)
-    return [other for other in recipes if other.entry != recipe.entry and holds(other)]
+    return (other for other in recipes if other.entry != recipe.entry and holds(other))
 
 
 @cache

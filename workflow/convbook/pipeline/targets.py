@@ -19,6 +19,7 @@ from convbook.pipeline.steps import Step
 if TYPE_CHECKING:
     from convbook.pipeline.wiring import Pipeline
 
+SHARING = ("chapters", "teaching")  # the shelves that the main results folder shows
 TICKETS = HOME / "publishing"  # a ticket never outlives its build, so asking for one runs `publish`
 # Any other path is taken for a file in a results folder, however that folder is spelt.
 FILE_TARGET = f"{{request,(?!{re.escape(str(HOME))}/|{re.escape(str(CACHE))}/).+}}"
@@ -45,7 +46,7 @@ class Request:
 class Targets:
     def __init__(self, pipeline: "Pipeline") -> None:
         self.pipeline = pipeline
-        self.folders = {"chapters": Path(pipeline.settings.results)}  # by shelf
+        self.folders = dict.fromkeys(SHARING, Path(pipeline.settings.results))  # by shelf
         self.requests: dict[str, Request] = {}
 
     def folder_of(self, job: Job) -> Path:

@@ -56,23 +56,35 @@ def outdated(folder: Path, entry: str) -> list[Path]:
 
 
 def leftovers(folder: Path, entries: list[str]) -> set[str]:
-    """The steps that a folder shows, and that are not among these."""
+    """The steps that a folder shows, and that are not among these.
+
+    What another shelf has made of these very entries, such as slides, is still current, and stays.
+    """
     shown = {path.stem for path in (folder / "recipes").glob("[!.]*.json")}
-    return shown - set(map(step_of, entries))
+    others = shown - set(map(step_of, entries))
+    shelves = {Path(entry).parts[0] for entry in entries}
+    found = filter(None, (record(folder, step) for step in others))
+    guests = [one.recipe for one in found if one.recipe.shelf not in shelves]
+    while True:
+        current = {*entries, *(guest.entry for guest in guests)}
+        fresh = [guest for guest in guests if current.issuperset(guest.reads)]
+        if fresh == guests:
+            return others - {guest.step for guest in guests}
+        guests = fresh
 
 
 def publish(folder: Path, entries: list[str], whole: bool) -> None:
     """Bring a folder up to date with these entries. If they are its `whole`, remove the rest."""
     made = [_checked(entry) for entry in entries]
-    spare = leftovers(folder, entries)
-    replaced = [old for step, old in records(folder).items() if whole or step not in spare]
+    spare = leftovers(folder, entries) if whole else set()
+    renewed = spare | set(map(step_of, entries))
+    replaced = [old for step, old in records(folder).items() if step in renewed]
     _copy_all({path: source for one in made for path, source in _copies(folder, one).items()})
     still_made = {path for one in made for path in _shown(one)}
     for old in replaced:
         _remove(folder, old, but=still_made)
-    if whole:
-        for step in spare:
-            _record_path(folder, step).unlink()
+    for step in spare:
+        _record_path(folder, step).unlink()
 
 
 def _checked(entry: str) -> Record:

@@ -16,7 +16,7 @@ from convbook.pipeline import config, quarto, sources, store, view
 from convbook.pipeline.commandline import read_command_line
 from convbook.pipeline.plan import Job, Plan, python_command, write_order
 from convbook.pipeline.recipe import changes
-from convbook.pipeline.steps import FIGURE_KINDS, Needs, Script, Step, read_step
+from convbook.pipeline.steps import FIGURE_KINDS, Earlier, Needs, Script, Step, read_step
 from convbook.pipeline.targets import Targets
 
 RUN = "bash {params.job:q} {threads} 2>&1 | tee {log:q}"
@@ -67,9 +67,13 @@ class Pipeline:
         source: str,
         shown: BaseModel | dict[str, BaseModel],
         target: str = "",
+        quoted: Sequence[str] = (),
         **names: str | Callable[[], str],
     ) -> dict[str, Callable]:
-        """The params of a rule that renders report/<source>, and may read the settings `shown`."""
+        """The params of a rule that renders report/<source>, and may read the settings `shown`.
+
+        It may also quote some modules, comments and all.
+        """
 
         def context() -> dict[str, object]:
             chapters = (step.stage for step in self.plan.steps if step.shelf == "chapters")
@@ -78,10 +82,13 @@ class Pipeline:
                 "settings": dict(shown),
                 "commands": {stage: self.command.repeating(stage) for stage in stages},
                 "tools": {"quarto": quarto.chosen().version, "snakemake": snakemake.__version__},
+                "code": {name: self.plan.sources.text(name) for name in quoted},
                 **{key: name() if callable(name) else name for key, name in names.items()},
             }
 
-        return self.script("render_page", sources.below("report"), source=source, context=context)
+        earlier = Earlier(but_for_files=sources.PROSE, most=1)
+        files = sources.below("report")
+        return self.script("render_page", files, source=source, context=context, earlier=earlier)
 
     def quarto(self, wildcards: Any) -> list[str]:
         """An input for a rule that runs Quarto: its installation, if that is still to be done."""
@@ -114,12 +121,18 @@ class Pipeline:
 
         return files
 
-    def all_above(self, figures: bool) -> Needs:
-        """An input: the results of all the earlier rules on this shelf, but for their blocks."""
+    def all_above(self, figures: bool, shelf: str = "") -> Needs:
+        """An input: the results of all the earlier rules on a shelf, by default this one's own,
+        but for their blocks and pages."""
 
         def choose(step: Step, steps: list[Step]) -> list[Step]:
-            above = (other for other in steps[: steps.index(step)] if other.shelf == step.shelf)
-            return [other for other in above if not other.repeats and (figures or not other.draws)]
+            return [
+                other
+                for other in steps[: steps.index(step)]
+                if other.shelf == (shelf or step.shelf)
+                and not (other.repeats or other.renders)
+                and (figures or not other.draws)
+            ]
 
         return Needs(choose, self._files)
 
@@ -150,8 +163,8 @@ class Pipeline:
         shown = view.record(self.targets.folder_of(job), job.recipe.step)
         if shown and shown.recipe.entry == job.recipe.entry:
             return "the store no longer holds its result"
-        known = [shown.recipe] if shown else store.earlier(job.recipe)
-        return changes(known[0], job.recipe) if known else "it has not run yet"
+        known = shown.recipe if shown else next(store.earlier(job.recipe), None)
+        return changes(known, job.recipe) if known else "it has not run yet"
 
     def begin(self) -> None:
         """Once the build holds its lock: copy the code, and leave each job its order."""

@@ -5,11 +5,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
 
+from convbook.pipeline.cells import Executed
+
 
 class Context(BaseModel):
     settings: dict[str, JsonValue]  # only the sections that the page rests on
     commands: dict[str, str]  # by stage: how to build it again
     tools: dict[str, str]  # the versions of Snakemake and Quarto
+    code: dict[str, str] = {}  # the text of the modules that the page quotes, by their paths
     name: str = ""  # of the user's picture or folder
     model: str = ""  # the folder of a study's model
     program: str = ""  # the command that uses it
@@ -25,4 +28,5 @@ class Handover(BaseModel):
 
 @dataclass
 class Rendered:
-    page: str
+    page: bytes
+    executed: Executed

@@ -90,7 +90,7 @@ def tally(page: Page) -> None:
 def in_full(page: Page) -> None:
     ledger = page.results[Ledger]
     shown = ledger.table[["id", "claim", "published", "measured"]].map(text)
-    shown["id"] = [f"[{claim}](#{claim})" for claim in ledger.table["id"]]
+    shown["id"] = [f'<a href="#{claim}">{claim}</a>' for claim in ledger.table["id"]]
     shown["measured"] += [_condition(entry) for entry in ledger.entries]
     shown["verdict"] = ledger.table["verdict"].map(_chip)
     caption = "Every claim, with the rule behind each verdict in the download."

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from convbook.pipeline.bulk import set_aside
+from convbook.pipeline.bulk import data_address, set_aside
 from convbook.reporting import palette
-from convbook.reporting.markup import data_address, html
+from convbook.reporting.markup import html
 from convbook.reporting.packing import packed
 
 

@@ -7,9 +7,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError, model_validator
 
 from convbook.errors import UserError
-from convbook.pipeline.files import TextTable
 from convbook.pipeline.places import PROJECT
 from convbook.reporting.verdicts import Verdict
+from convbook.tables import TextTable
 
 FILE = "config/published.yaml"
 

@@ -1,5 +1,6 @@
 """The look of every static figure, and the few kinds of panel that they are made of."""
 
+import math
 from typing import Any
 
 import matplotlib as mpl
@@ -10,9 +11,12 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from convbook.reporting.palette import FAINT, INK, MUTED, REGIMES, SIGNED
+from convbook.pipeline.widths import drawing_narrow
+from convbook.reporting.palette import FAINT, INK, MUTED, ON_PALE, REGIMES, SIGNED
 
 WIDTH = 7.6  # inches: the report's column
+NARROW_WIDTH = 3.8  # on a phone of 360 pixels, the smallest text is then 11 pixels high
+STACKED, PAIRED = 0.72, 0.85  # of a panel's height there; titles and a legend take less of it
 MOST_NAMED = 25  # classes whose names and counts fit in a figure
 DIVERGING = LinearSegmentedColormap.from_list("signed", SIGNED)
 
@@ -22,6 +26,7 @@ mpl.rcParams.update(
         "text.color": INK,
         "text.parse_math": False,  # a class may be called $5
         "axes.titlesize": 10,
+        "axes.titlecolor": INK,
         "axes.labelcolor": INK,
         "axes.edgecolor": MUTED,
         "axes.spines.top": False,
@@ -42,9 +47,37 @@ mpl.rcParams.update(
 )
 
 
-def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
-    figure = Figure((WIDTH, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, **options)
+def is_narrow() -> bool:
+    """Whether the figure is being drawn for a phone."""
+    return drawing_narrow.get()
+
+
+def blank(height: float) -> Figure:
+    return Figure((NARROW_WIDTH if is_narrow() else WIDTH, height), layout="constrained")
+
+
+def canvas(
+    height: float, rows: int = 1, columns: int = 1, across: int = 2, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure and its panels. On a phone, only `across` of them stand side by side."""
+    if not is_narrow() or columns <= across:
+        figure = blank(height)
+        return figure, figure.subplots(rows, columns, **options)
+    down = math.ceil(rows * columns / across)
+    figure = blank(down * height / rows * (STACKED if across == 1 else PAIRED))
+    squeeze = options.pop("squeeze", True)
+    panels = figure.subplots(down, across, squeeze=False, **options).ravel()
+    for spare in panels[rows * columns :]:
+        spare.set_axis_off()
+    axes = panels[: rows * columns].reshape(rows, columns)
+    return figure, axes.squeeze() if squeeze else axes
+
+
+def label_y(axes: Any, label: str) -> None:
+    """Once for each row of panels."""
+    for ax in np.ravel(axes):
+        if ax.get_subplotspec().is_first_col():
+            ax.set_ylabel(label)
 
 
 def _pixels(ax: Axes, values: np.ndarray, title: str, **colours: Any) -> Any:
@@ -68,7 +101,7 @@ def numbers(ax: Axes, values: np.ndarray, title: str, limit: float = 0, form: st
     top = signed(ax, values, title, limit).norm.vmax
     for (i, j), value in np.ndenumerate(values):
         text = format(value, f"z{form}").replace("-", "−")
-        colour = "white" if abs(value) > 0.55 * top else INK
+        colour = "white" if abs(value) > 0.55 * top else ON_PALE
         ax.text(j, i, text, ha="center", va="center", size=8.5, color=colour)
 
 
@@ -111,6 +144,7 @@ def without_interval(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def legend(figure: Figure, ax: Axes, columns: int = 5) -> None:
+    columns = 2 if is_narrow() else columns
     figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=columns)
 
 
@@ -134,16 +168,16 @@ def confusion(ax: Axes, labels: Any, predicted: Any, names: list[str]) -> None:
     ax.imshow(shares**0.5, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     ax.set(xlabel="predicted", ylabel="true class")
     ax.grid(False)
-    if len(names) > MOST_NAMED:
+    if len(names) > (MOST_NAMED // 2 if is_narrow() else MOST_NAMED):
         return
-    names = shortened(names)
+    names = shortened(names, longest=14 if is_narrow() else 22)
     if max(map(len, names)) > 2:
         ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     else:
         ax.set_xticks(range(len(names)), names)
     ax.set_yticks(range(len(names)), names)
     for i, j in np.argwhere(counts):
-        colour = "white" if shares[i, j] > 0.4 else INK
+        colour = "white" if shares[i, j] > 0.4 else ON_PALE
         size = 9 if len(names) <= 12 else 6.5
         ax.text(j, i, str(counts[i, j]), ha="center", va="center", size=size, color=colour)
 

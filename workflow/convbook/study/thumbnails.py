@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageOps
 
-from convbook.reporting.markup import data_address
+from convbook.pipeline.bulk import data_address
 
 SIDE = 256  # pixels
 BEHIND = "#f4f6f9"  # the page's wash

@@ -5,7 +5,8 @@ from enum import StrEnum
 
 import pandas as pd
 
-from convbook.pipeline.files import Array, TextTable
+from convbook.pipeline.files import Array
+from convbook.tables import TextTable
 from convbook.training.interval import Interval
 
 

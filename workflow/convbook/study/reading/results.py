@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from convbook.depth import Extent, Scales
-from convbook.pipeline.files import TextTable
 from convbook.study.pretrained.results import View
+from convbook.tables import TextTable
 
 FOLDS = 6  # an even number, since they are held out in pairs
 NO_FOLD = -1
