@@ -72,6 +72,7 @@ def render(version: str, source: str, notebook: str, figures: dict[str, Path]) -
                 raise UserError(f"report/{name} has the name of a figure; rename it")
             shutil.copyfile(figure, folder / name)
         page = (folder / source).with_suffix(".ipynb")
+        (folder / source).unlink()  # or Quarto takes the notebook for a by-product of it
         page.write_text(notebook, encoding="utf-8")
         run(version, "render", page.name, "--no-execute", folder=folder)
         return page.with_suffix(".html").read_bytes()

@@ -8,7 +8,7 @@ from convbook.pipeline.widths import NARROW
 from convbook.reporting.palette import IN_THE_DARK
 
 PHONE = "(max-width: 600px)"  # as in page.css
-STAND_IN = "data:,convbook-figure-"
+STAND_IN = "data:image/png,convbook-figure-"
 IMAGE = re.compile(rf'<img\b[^>]*?"({STAND_IN}([^"]+))"[^>]*>')
 
 
