@@ -3,6 +3,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir) / "workflow"))
 
+from convbook.editing.summary import Summary
 from convbook.pipeline.steps import Each, Earlier, shelf
 from convbook.pipeline.userfiles import user_file
 from convbook.pipeline.wiring import DONE, LOG, RUN, WHY, Pipeline, figures, gpu
@@ -13,6 +14,7 @@ script = pipeline.script
 made_by = pipeline.made_by
 after = pipeline.after
 targets = pipeline.targets
+summary = Summary(pipeline)
 
 
 # A job writes into the store, under the digest of its recipe. Its outputs get the same paths in
@@ -44,10 +46,12 @@ rule all:
 
 onstart:
     pipeline.begin()
+    summary.begin(log)
 
 
 onsuccess:
     pipeline.end()
+    summary.end()
 
 
 onerror:

@@ -38,7 +38,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 def jobs_in(output):
     """The rules that a run or a dry run lists."""
-    return set(re.findall(r"^Job \d+: (\w+?)(?:_\d+)?, because", output, re.MULTILINE))
+    return set(re.findall(r"^Job [\d of]+: (\w+?)(?:_\d+)?, because", output, re.MULTILINE))
 
 
 def changed(section, **values):
@@ -182,9 +182,10 @@ def built(tmp_path_factory):
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built"
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            checkout(folder).run(cores=4)
+            (folder / "printed.txt").write_text(checkout(folder).run(cores=4))
     project = Project(folder / "My Courses")
     assert (project.results / "report.html").exists(), "the build failed, in an earlier test"
+    project.output = (folder / "printed.txt").read_text()
     return project
 
 

@@ -20,9 +20,11 @@ def save(path, values):
 def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit):
     name = "<b>é {x} #2 `a` $(b) {{< meta title >}}.png"
     picture, mask = save(tmp_path / name, PHOTO), save(tmp_path / "mask.png", PETALS)
-    project.run("picture", "--config", f"picture={picture}", f"mask={mask}")
+    output = project.run("picture", "--config", f"picture={picture}", f"mask={mask}")
     [home] = (project.results / "pictures").iterdir()
     runs = pd.read_csv(home / "kernel_runs.csv")
+    assert f"  {runs.cutoff[0]:#.3g}\n" in output
+    assert output.endswith(f"Open {home.relative_to(project.root)}/report.html\n")
     assert list(runs.diverged) == list(runs.step_size > runs.cutoff)
     assert set(runs.diverged) == {True, False}
     page = visit(home / "report.html")

@@ -89,6 +89,12 @@ def test_what_was_understood_is_printed_before_any_training(study):
         assert words in before_training
 
 
+def test_the_build_ends_with_the_score_and_the_page(study):
+    accuracy = json.loads((study.home / "arrays" / "outcome.json").read_text())["accuracy"]
+    assert re.search(rf"best regime .*\n +balanced accuracy +{accuracy['mean']:.1%}", study.output)
+    assert study.output.endswith(f"Open {study.home.relative_to(study.root)}/report.html\n")
+
+
 def test_the_pages_commands_run(study, visit):
     study.try_commands(visit(study.home / "report.html"))
 

@@ -11,5 +11,10 @@ __use_yte__: true
 __definitions__:
   - from snakemake import cli
   - from snakemake.settings import types
+  - from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
   - "cli.parse_config = lambda arguments: {}"
   - "types.load_configfile = lambda path: {}"
+
+# Tell a build in a few lines. The plugin comes with convbook; a checkout also runs without either.
+?if LoggerPluginRegistry().is_installed("convbook"):
+  logger: convbook

@@ -1,0 +1,1 @@
+"""From an edit to its answer: a build's summary, `convbook compare` and `convbook watch`."""
