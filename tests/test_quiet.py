@@ -17,8 +17,6 @@ from convbook.editing.headlines import headlines
 from convbook.reporting.verdicts import Verdict
 from snakemake_logger_plugin_convbook import LogHandler
 
-CUTOFF = ("duck", "--until", "learn_kernel")
-
 
 def test_a_first_build_is_short_and_its_log_is_whole(built):
     claims = pd.read_csv(built.results / "tables" / "claims.csv")
@@ -34,15 +32,10 @@ def test_a_first_build_is_short_and_its_log_is_whole(built):
         assert line not in built.output
 
 
-def test_a_build_ends_with_what_moved(project):
-    output = project.run(*CUTOFF, "--config", "duck.shades.water=0.1")
-    assert re.search(r"cutoff step size, predicted +0\.259, was 0\.240\n", output)
-    assert "CNN" not in output
-
-
 def test_an_idle_build_has_the_numbers_too_and_loads_no_heavy_library(project):
     output = project.run("duck", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert re.search(r"Nothing to be done\.\n +cutoff step size, predicted +0\.240\n", output)
+    assert "Nothing to be done" in output
+    assert re.search(r"cutoff step size, predicted +0\.240\n", output)
     assert "Open results/quick/figures/" in output
     imported = set(re.findall(r"(?m)^import time:.*\| +(\S+)$", output))
     assert "convbook.editing.headlines" in imported

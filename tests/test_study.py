@@ -17,6 +17,7 @@ from conftest import CONVBOOK, ROOT, changed, checkout, jobs_in, photograph
 from PIL import Image, ImageDraw
 
 import convbook
+from convbook.editing.compare.comparison import compare
 from convbook.errors import UserError
 from convbook.pipeline import files
 from convbook.pipeline.userfiles import user_folder
@@ -93,6 +94,16 @@ def test_the_build_ends_with_the_score_and_the_page(study):
     accuracy = json.loads((study.home / "arrays" / "outcome.json").read_text())["accuracy"]
     assert re.search(rf"best regime .*\n +balanced accuracy +{accuracy['mean']:.1%}", study.output)
     assert study.output.endswith(f"Open {study.home.relative_to(study.root)}/report.html\n")
+
+
+def test_two_studies_are_compared_repeat_by_repeat(study, tmp_path):
+    other = shutil.copytree(study.home, tmp_path / "other")
+    runs = read(other / "runs.csv")
+    runs.loc[runs.regime == "frozen", "accuracy"] -= 0.25
+    runs.to_csv(other / "runs.csv", index=False)
+    moved = compare(study.home, other).moved
+    assert len(moved) == runs[runs.regime == "frozen"].n_train.nunique()
+    assert [shift.gap.mean for shift in moved] == pytest.approx([-0.25] * len(moved))
 
 
 def test_the_pages_commands_run(study, visit):

@@ -45,6 +45,20 @@ def predict(folder: Path, paths: list[Path]) -> None:
         raise UserError("found no image to label")
 
 
+def compare(first: Path, second: Path, output: Path) -> None:
+    from convbook.editing.compare import comparison, telling
+    from convbook.pipeline import disk
+
+    found = comparison.compare(first, second)
+    for folder in (first, second):
+        if output.resolve().is_relative_to(folder.resolve()):
+            raise UserError(f"{output} lies in {folder}, which is only read; give another --output")
+    if output.is_dir():
+        raise UserError(f"{output} is a folder; give --output a file's name, such as compare.html")
+    disk.write(output, telling.page(found))
+    print(*telling.summary(found), f"Open {output}", sep="\n")
+
+
 def clean(everything: bool) -> None:
     from convbook.pipeline import store
     from convbook.pipeline.places import UNPACKED
@@ -66,6 +80,12 @@ def main() -> None:
     labeller = commands.add_parser("predict", help="label images with a study's model, as CSV")
     labeller.add_argument("model", metavar="MODEL_DIR", type=Path, help="a study's model/ folder")
     labeller.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="files or folders")
+    comparer = commands.add_parser("compare", help="say what differs between two results folders")
+    comparer.add_argument("first", metavar="A", type=Path, help="the folder to start from")
+    comparer.add_argument("second", metavar="B", type=Path, help="the folder to set against it")
+    comparer.add_argument(
+        "--output", type=Path, default="compare.html", help="the page to write (%(default)s)"
+    )
     cleaner = commands.add_parser("clean", help="drop the stored results that no folder shows")
     cleaner.add_argument("--all", action="store_true", help="drop the others too")
     if sys.argv[1:2] == ["run"]:
@@ -75,6 +95,8 @@ def main() -> None:
     try:
         if given.command == "clean":
             clean(everything=given.all)
+        elif given.command == "compare":
+            compare(given.first, given.second, given.output)
         else:
             predict(given.model, given.paths)
     except (UserError, OSError) as error:

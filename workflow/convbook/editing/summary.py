@@ -45,7 +45,7 @@ class Summary(logging.Handler):
             logger.info("\n".join(self._lines(folder, jobs)), extra={"summary": True})
 
     def _jobs(self) -> dict[Path, list[Job]]:
-        found = defaultdict(list)
+        found: dict[Path, list[Job]] = defaultdict(list)
         for request in self.requests.values():
             found[request.folder] += request.jobs
         return found

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, JsonValue
 
@@ -12,6 +13,7 @@ from convbook.pipeline.disk import digest
 
 RECORD = "record.json"
 REASONS_SHOWN = 3
+ABSENT = "absent"
 
 
 class Recipe(BaseModel):
@@ -63,6 +65,12 @@ class Record(BaseModel):
             return None
 
 
+class Change(NamedTuple):
+    name: str
+    before: str
+    after: str
+
+
 def step_of(entry: str) -> str:
     return Path(entry).name.rpartition("-")[0]
 
@@ -74,18 +82,35 @@ def changes(old: Recipe, new: Recipe) -> str:
     return "; ".join(found[:REASONS_SHOWN]) + more
 
 
-def _own_changes(old: Recipe, new: Recipe) -> Iterator[str]:
+def changed_settings(old: Recipe, new: Recipe) -> Iterator[Change]:
     for name in _differing(old.settings, new.settings):
-        before, after = (json.dumps(recipe.settings.get(name)) for recipe in (old, new))
-        readable = name in old.settings and name in new.settings and len(before + after) < 70
         key = re.sub(r"^(context\.)?(settings\.|code\.)?", "", name)  # a page's or the ledger's
-        yield f"{key} changed from {before} to {after}" if readable else f"{key} changed"
-    for name in _differing(old.code, new.code):
-        yield f"{name} changed"
+        yield Change(key, _value(old, name), _value(new, name))
+
+
+def _value(recipe: Recipe, name: str) -> str:
+    return json.dumps(recipe.settings[name]) if name in recipe.settings else ABSENT
+
+
+def changed_code(old: Recipe, new: Recipe) -> list[str]:
+    return _differing(old.code, new.code)
+
+
+def changed_versions(old: Recipe, new: Recipe) -> Iterator[Change]:
     was, now = old.beneath | old.software, new.beneath | new.software
     for name in _differing(was, now):
         if name in was and name in now:
-            yield f"{name} changed from version {was[name]} to {now[name]}"
+            yield Change(name, was[name], now[name])
+
+
+def _own_changes(old: Recipe, new: Recipe) -> Iterator[str]:
+    for name, before, after in changed_settings(old, new):
+        readable = ABSENT not in (before, after) and len(before + after) < 70
+        yield f"{name} changed from {before} to {after}" if readable else f"{name} changed"
+    for name in changed_code(old, new):
+        yield f"{name} changed"
+    for name, before, after in changed_versions(old, new):
+        yield f"{name} changed from version {before} to {after}"
     if old.outputs != new.outputs:
         yield "its rule's outputs changed"
 

@@ -39,7 +39,7 @@ def _public(record: Record) -> list[str]:
     return [path for path in record.digests if not path.startswith(PRIVATE)]
 
 
-def _shown(record: Record) -> dict[str, str]:
+def files_shown(record: Record) -> dict[str, str]:
     """The digests of a job's files, by their paths in a results folder."""
     return {record.recipe.shown_as(path): record.digests[path] for path in _public(record)}
 
@@ -50,7 +50,7 @@ def outdated(folder: Path, entry: str) -> list[Path]:
     made = Record.read(stored)
     if made is None:
         return [copy]
-    wanted = {folder / path: digest for path, digest in _shown(made).items()}
+    wanted = {folder / path: digest for path, digest in files_shown(made).items()}
     wanted[copy] = disk.file_digest(stored)
     return [path for path, digest in wanted.items() if disk.file_digest(path) != digest]
 
@@ -80,7 +80,7 @@ def publish(folder: Path, entries: list[str], whole: bool) -> None:
     renewed = spare | set(map(step_of, entries))
     replaced = [old for step, old in records(folder).items() if step in renewed]
     _copy_all({path: source for one in made for path, source in _copies(folder, one).items()})
-    still_made = {path for one in made for path in _shown(one)}
+    still_made = {path for one in made for path in files_shown(one)}
     for old in replaced:
         _remove(folder, old, but=still_made)
     for step in spare:
@@ -109,7 +109,7 @@ def _copies(folder: Path, made: Record) -> dict[Path, Path]:
 
 def _remove(folder: Path, old: Record, but: set[str]) -> None:
     """A file that someone has changed is theirs, and stays."""
-    for path, digest in _shown(old).items():
+    for path, digest in files_shown(old).items():
         if path in but or not (folder / path).resolve().is_relative_to(folder.resolve()):
             continue
         if disk.file_digest(folder / path) == digest:
