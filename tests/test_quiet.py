@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import subprocess
+import sys
 import termios
 from contextlib import suppress
 
@@ -32,14 +33,16 @@ def test_a_first_build_is_short_and_its_log_is_whole(built):
         assert line not in built.output
 
 
-def test_an_idle_build_has_the_numbers_too_and_loads_no_heavy_library(project):
-    output = project.run("duck", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "Nothing to be done" in output
-    assert re.search(r"cutoff step size, predicted +0\.240\n", output)
+def test_an_idle_build_has_the_numbers_too(project):
+    output = project.run("duck")
+    assert re.search(r"Nothing to be done\.\n +cutoff step size, predicted +0\.240\n", output)
     assert "Open results/quick/figures/" in output
-    imported = set(re.findall(r"(?m)^import time:.*\| +(\S+)$", output))
-    assert "convbook.editing.headlines" in imported
-    assert not imported & {"numpy", "pandas", "torch"}
+
+
+def test_the_summary_loads_no_heavy_library():
+    code = "import sys, convbook.editing.summary; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pandas", "torch"} & set(loaded)
 
 
 def test_snakemakes_own_output_is_one_flag_away(project):
