@@ -14,14 +14,23 @@ from convbook.errors import UserError
 SLURM = "profiles/slurm"
 
 
-def run(arguments: list[str]) -> None:
+def _for_snakemake(arguments: list[str]) -> list[str]:
     from convbook.pipeline.places import PROJECT
 
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
     if not Path(SLURM).exists():  # the profile that came with the installation
         arguments = [str(PROJECT / SLURM) if word == SLURM else word for word in arguments]
     # The user's arguments come last, so theirs win; `--cores=all` cannot swallow a target.
-    os.execv(sys.executable, [*command, "--cores=all", *arguments])
+    return [f"--snakefile={PROJECT / 'Snakefile'}", "--cores=all", *arguments]
+
+
+def run(arguments: list[str]) -> None:
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *_for_snakemake(arguments)])
+
+
+def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
+    from convbook.editing.watch import loop
+
+    loop.watch(_for_snakemake(arguments), port, open_browser)
 
 
 def predict(folder: Path, paths: list[Path]) -> None:
@@ -70,13 +79,21 @@ def clean(everything: bool) -> None:
     print(f"Dropped {dropped / 1e6:,.0f} MB from {store.STORE}; {left / 1e6:,.0f} MB are left.")
 
 
-def main() -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="convbook", description="Rebuild two chapters on CNNs, or study your own images."
     )
     parser.add_argument("--version", action="version", version=f"convbook {version('convbook')}")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="build in the current folder; takes Snakemake's arguments")
+    watcher = commands.add_parser(
+        "watch",
+        help="rebuild on every save, and keep the page up to date in a browser",
+        usage="%(prog)s [--port PORT] [--no-browser] [Snakemake's arguments]",
+        allow_abbrev=False,
+    )
+    watcher.add_argument("--port", type=int, help="the port to serve the page on")
+    watcher.add_argument("--no-browser", action="store_true", help="only print the page's address")
     labeller = commands.add_parser("predict", help="label images with a study's model, as CSV")
     labeller.add_argument("model", metavar="MODEL_DIR", type=Path, help="a study's model/ folder")
     labeller.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="files or folders")
@@ -88,16 +105,25 @@ def main() -> None:
     )
     cleaner = commands.add_parser("clean", help="drop the stored results that no folder shows")
     cleaner.add_argument("--all", action="store_true", help="drop the others too")
+    return parser
+
+
+def main() -> None:
     if sys.argv[1:2] == ["run"]:
         run(sys.argv[2:])
-    given = parser.parse_args()
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends quietly
+    given, others = _parser().parse_known_args()
+    if given.command != "watch":  # which passes the others on, and must outlive a closed tab
+        _parser().parse_args()
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends quietly
     try:
-        if given.command == "clean":
-            clean(everything=given.all)
-        elif given.command == "compare":
-            compare(given.first, given.second, given.output)
-        else:
-            predict(given.model, given.paths)
+        match given.command:
+            case "watch":
+                watch(others, given.port, open_browser=not given.no_browser)
+            case "compare":
+                compare(given.first, given.second, given.output)
+            case "clean":
+                clean(everything=given.all)
+            case "predict":
+                predict(given.model, given.paths)
     except (UserError, OSError) as error:
         sys.exit(f"convbook: {error}")

@@ -14,6 +14,7 @@ from convbook.pipeline.plan import Job
 from convbook.pipeline.view import PRIVATE
 from convbook.pipeline.wiring import Pipeline
 
+OPEN = "Open "  # `convbook watch` shows the page that is named after this
 PAGES = (".html", ".pdf", ".ipynb")
 WORTH_OPENING = (PAGES, (".png",), (".csv", ".json"), (".npz",))  # the most first
 
@@ -95,5 +96,5 @@ def _what_to_open(files: list[Path]) -> str:
         if found := [file for file in files if file.suffix in kinds]:
             first, *others = found
             beside = [file.name for file in others if file.parent == first.parent]
-            return f"Open {first}" + (f"\n  beside it: {', '.join(beside)}" if beside else "")
+            return f"{OPEN}{first}" + (f"\n  beside it: {', '.join(beside)}" if beside else "")
     return "\n".join(f"Made {file}" for file in files)

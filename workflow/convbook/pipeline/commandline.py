@@ -27,12 +27,34 @@ class CommandLine(NamedTuple):
         return shlex.join(words)
 
 
-def read_command_line(workflow: Any) -> CommandLine:
-    """Of an option that is given twice Snakemake keeps the last, so look for the others."""
+class Typed(NamedTuple):
+    """What Snakemake's arguments say of the user's files, for someone who has not started it."""
+
+    files: list[Path]
+    arguments: list[str]
+    directory: Path  # where the paths in the settings start from
+
+    @classmethod
+    def among(cls, words: list[str]) -> "Typed":
+        typed = _options(words)
+        return cls(
+            files=[Path(name) for names in typed.configfile for name in names],
+            arguments=[argument for arguments in typed.config for argument in arguments],
+            directory=Path(typed.directory or "."),
+        )
+
+
+def _options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--config", "-C", nargs="*", action="append", default=[])
     parser.add_argument("--configfile", "--configfiles", nargs="*", action="append", default=[])
-    typed, _ = parser.parse_known_args(sys.argv[1:])
+    parser.add_argument("--directory", "-d", nargs="?")
+    return parser.parse_known_args(words)[0]
+
+
+def read_command_line(workflow: Any) -> CommandLine:
+    """Of an option that is given twice Snakemake keeps the last, so look for the others."""
+    typed = _options(sys.argv[1:])
     given = workflow.config_settings
     started_in = Path(os.environ.get("PWD", ".")) if workflow.overwrite_workdir else Path.cwd()
     dropped_files = [started_in / name for names in typed.configfile[:-1] for name in names]

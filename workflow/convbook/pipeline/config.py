@@ -1,7 +1,7 @@
 """Read, merge and check the config, and say in one line what is wrong with it."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from convbook.errors import UserError
 from convbook.pipeline.places import PROJECT
 from convbook.pipeline.schema import Config
+from convbook.pipeline.section import FromHome, Section
 
 DEFAULTS = PROJECT / "config" / "config.yaml"
 
@@ -43,6 +44,16 @@ def load(files: Iterable[Path] = (), arguments: Iterable[str] = ()) -> Config:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
         raise UserError(_explain(error)) from None
+
+
+def user_paths(section: Section) -> Iterator[str]:
+    """The files and folders that the settings name to be read, such as a drawing."""
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if isinstance(value, Section):
+            yield from user_paths(value)
+        elif value and FromHome in field.metadata and name != "results":
+            yield value
 
 
 def read_file(path: Path) -> Text:

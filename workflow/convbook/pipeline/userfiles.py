@@ -43,7 +43,7 @@ class UserFolder:
 def user_file(key: str, path: str | Path) -> UserFile:
     if not Path(path).is_file():
         raise UserError(f"setting {key}: there is no file {path}; check the path")
-    stamp = _stamp(str(path))
+    stamp = stamp_of(str(path))
     return UserFile(Path(path), Seen(disk.file_digest(path), stamp))
 
 
@@ -55,7 +55,7 @@ def user_folder(key: str, root: str | Path) -> UserFolder:
     notes = HOME / "notes" / f"{disk.digest(str(Path(root).resolve()))}.json"
     digests = disk.recall(notes)  # by stamp
     began = time.time_ns()
-    stamps = {name: _stamp(f"{root}/{name}") for name in names}
+    stamps = {name: stamp_of(f"{root}/{name}") for name in names}
     new = [name for name in names if stamps[name] not in digests]
     with ThreadPoolExecutor(4) as pool:
         read = dict(zip(new, pool.map(disk.file_digest, (f"{root}/{n}" for n in new)), strict=True))
@@ -68,7 +68,7 @@ def user_folder(key: str, root: str | Path) -> UserFolder:
     return UserFolder(Path(root), files)
 
 
-def _stamp(path: str) -> str:
+def stamp_of(path: str) -> str:
     try:
         stat = os.stat(path)  # noqa: PTH116 (twice as fast as pathlib, over 100,000 files)
     except OSError:
@@ -116,11 +116,11 @@ def paths_in(values: Iterable[object]) -> dict[str, Seen]:
 def unchanged(values: Iterable[object]) -> Iterator[None]:
     """Fail unless the users' files among these values are what the recipe says, throughout."""
     expected = paths_in(values)
-    before = {path: _stamp(path) for path in expected}
+    before = {path: stamp_of(path) for path in expected}
     for path, seen in expected.items():
         if before[path] != seen.stamp and disk.file_digest(path) != seen.digest:
             raise UserError(f"{path} changed during the build; run again")
     yield
     for path in expected:
-        if _stamp(path) != before[path]:
+        if stamp_of(path) != before[path]:
             raise UserError(f"{path} changed during the build; run again")

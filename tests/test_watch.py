@@ -1,0 +1,106 @@
+"""`convbook watch`, with a real browser and the real workflow."""
+
+import os
+import re
+import signal
+import subprocess
+from http.client import HTTPConnection
+
+import psutil
+import pytest
+from conftest import CONVBOOK
+from playwright.sync_api import expect
+
+from convbook.editing.watch.builds import Ending
+from convbook.editing.watch.saves import Saves
+from convbook.editing.watch.server import Server
+from convbook.pipeline.commandline import Typed
+
+PATIENCE = 200_000  # milliseconds
+
+
+@pytest.fixture
+def watcher(project):
+    """It watches the copy, since that comes first on the path."""
+    process = subprocess.Popen(
+        [CONVBOOK, "watch", "--port", "0", "--configfile", "config/quick.yaml"],
+        cwd=project.root,
+        env=os.environ | {"PYTHONPATH": str(project.root / "workflow")},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    yield process
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, browser):
+    def shows(selector, words):
+        expect(page.locator(selector)).to_contain_text(words, timeout=PATIENCE)
+
+    address = re.search(r"http://\S+/", watcher.stdout.readline())[0]
+    with browser.new_page() as page:
+        page.goto(f"{address}#kept")
+        shows("body", "ruinous")
+        page.wait_for_load_state()
+        page.evaluate("document.querySelector('details').open = true; scrollTo(0, 4000)")
+
+        # A module that the waiting Snakemake has loaded already.
+        module = "workflow/convbook/duck/settings.py"
+        project.edit(module, "class Duck(", "raise KeyError('<b>no</b>')\nclass Duck(")
+        shows("#convbook-notice", "KeyError: '<b>no</b>'")
+        shows("body", "ruinous")
+
+        project.edit("report/sections/_why.qmd", "ruinous", "extravagant")
+        project.edit(module, "raise KeyError('<b>no</b>')\n", "")
+        shows("body", "extravagant")
+        page.wait_for_load_state()
+        expect(page.locator("#convbook-notice")).to_be_hidden(timeout=PATIENCE)
+        assert page.evaluate("[scrollY, document.querySelector('details').open]") == [4000, True]
+        assert page.url.endswith("#kept")
+
+        children = psutil.Process(watcher.pid).children()
+        os.killpg(watcher.pid, signal.SIGINT)
+        printed = watcher.communicate(timeout=60)[0]
+        shows("#convbook-notice", "has stopped")
+    assert watcher.returncode == 0
+    assert "KeyboardInterrupt" not in printed
+    assert not any(child.is_running() for child in children)
+
+
+def test_the_users_own_files_are_watched_as_the_settings_name_them(tmp_path):
+    mine, first, second = (tmp_path / name for name in ("mine.yaml", "first.txt", "second.txt"))
+    mine.write_text("duck: {drawing: first.txt}")
+    (tmp_path / "scans" / "cats").mkdir(parents=True)
+    words = ["study", "--configfile", str(mine), "-d", str(tmp_path), "-C", "images=scans"]
+    saves = Saves(Typed.among(words))
+    for path in (first, tmp_path / "scans" / "cats" / "1.png"):
+        path.write_text("new")
+        assert saves.wait() == {str(path)}
+    for text in ("duck: {drawing: second.txt}", "duck: {"):
+        mine.write_text(text)
+        assert saves.wait() == {str(mine)}
+    for path in (first, second, tmp_path / "scans" / ".notes"):
+        path.write_text("newer")
+    assert saves.wait() == {str(second)}
+
+
+def test_only_the_page_is_served_and_only_under_this_machines_names(tmp_path):
+    def get(path, host="localhost"):
+        connection = HTTPConnection(*server.server_address)
+        connection.request("GET", path, headers={"Host": f"{host}:{server.server_port}"})
+        answer = connection.getresponse()
+        return answer.status, b"the lesson" in answer.read()
+
+    for name in ("report.html", "other.html"):
+        (tmp_path / name).write_text("the lesson")
+    with Server(0) as server:
+        server.page = Ending(False, f"  accuracy  98%\nOpen {tmp_path}/report.html\n").page
+        assert server.server_address[0] == "127.0.0.1"
+        assert get("/") == (200, True)
+        assert get("/other.html") == get(f"/..{tmp_path}/other.html") == (404, False)
+        assert get("/", "localhost.example") == get("/state", "example") == (403, False)
+        server.shutdown()

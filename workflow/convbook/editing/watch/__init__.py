@@ -1,0 +1,1 @@
+"""Rebuild on every save, and show the result in a browser."""

@@ -1,0 +1,61 @@
+"""One run of Snakemake, and what the page needs to know of it."""
+
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from convbook.editing.summary import OPEN
+
+PROGRESS = re.compile(r"Job \d+ of \d+: |Using .*profile ")  # lines that tell nothing of the end
+
+
+class Ending(NamedTuple):
+    failed: bool
+    text: str  # the cause of the failure, or else the summary
+
+    @property
+    def page(self) -> Path | None:
+        """The last page that the summary names."""
+        named = re.findall(rf"(?m)^{OPEN}(.*\.html)$", self.text)
+        return Path(named[-1]) if named and not self.failed else None
+
+
+class Build:
+    """It starts at once, but reads nothing of the project except Python modules until `run`."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-Pum", "convbook.editing.watch.standby", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+
+    def run(self) -> Ending:
+        assert self.process.stdin and self.process.stdout
+        # If a module is broken, the process has ended already, and its output says why.
+        with suppress(BrokenPipeError), self.process.stdin as signal:
+            signal.write("go\n")
+        lines = []
+        for line in self.process.stdout:
+            print(line, end="", flush=True)
+            lines += [] if PROGRESS.match(line) else [line]
+        return Ending(failed=self.process.wait() != 0, text="".join(lines))
+
+    def discard(self) -> None:
+        """For one that has not been run, and so holds no lock."""
+        self.process.kill()
+        self.process.communicate()
+
+    def wait(self) -> None:
+        """Until it ends. One that has not been run ends without building."""
+        if self.process.stdin:
+            self.process.stdin.close()
+        for _ in self.process.stdout or ():  # it would stall on a full pipe
+            pass
+        self.process.wait()

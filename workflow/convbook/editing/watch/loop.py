@@ -1,0 +1,58 @@
+"""Build, wait for a save, and build again. Snakemake alone decides what has to run."""
+
+import os
+import signal
+import sys
+import webbrowser
+from contextlib import suppress
+
+from convbook.editing.watch.builds import Build
+from convbook.editing.watch.saves import Saves
+from convbook.editing.watch.server import Server
+from convbook.errors import UserError
+from convbook.pipeline.commandline import Typed
+
+USUAL_PORT = 8642  # the same each time, so that an open tab finds the next watch
+ANY_PORT = 0
+
+
+def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
+    saves = Saves(Typed.among(arguments))
+    server = _listen(port)
+    print(f"The page is at {server.address}; Ctrl-C stops.", flush=True)
+    if open_browser and sys.stdout.isatty():
+        webbrowser.open(server.address)
+    build = Build(arguments)
+    try:
+        while True:
+            _run(build, server, saves)
+            build = Build(arguments)
+            print("Waiting for a save.", flush=True)
+            saved = saves.wait()
+            others = f" and {len(saved) - 1:,} more" if len(saved) > 1 else ""
+            print(f"\nSaved {os.path.relpath(min(saved))}{others}", flush=True)
+            if any(path.endswith(".py") for path in saved):  # it may have loaded the old ones
+                build.discard()
+                build = Build(arguments)
+    except KeyboardInterrupt:
+        # The terminal has told Snakemake too. Let it stop its jobs and give up its lock.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        build.wait()
+
+
+def _run(build: Build, server: Server, saves: Saves) -> None:
+    server.ending = None
+    ending = build.run()
+    if ending.page:
+        server.page = saves.typed.directory / ending.page
+    server.ending = ending
+
+
+def _listen(port: int | None) -> Server:
+    if port is None:
+        with suppress(OSError):  # another watch may have it
+            return Server(USUAL_PORT)
+    try:
+        return Server(port or ANY_PORT)
+    except (OSError, OverflowError) as error:
+        raise UserError(f"cannot listen on --port {port}: {error}") from None
