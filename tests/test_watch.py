@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import threading
 from http.client import HTTPConnection
 
 import psutil
@@ -77,6 +78,9 @@ def test_the_users_own_files_are_watched_as_the_settings_name_them(tmp_path):
     (tmp_path / "scans" / "cats").mkdir(parents=True)
     words = ["study", "--configfile", str(mine), "-d", str(tmp_path), "-C", "images=scans"]
     saves = Saves(Typed.among(words))
+    rescue = threading.Timer(60, mine.touch)  # so that a missed save fails, and does not hang
+    rescue.daemon = True
+    rescue.start()
     for path in (first, tmp_path / "scans" / "cats" / "1.png"):
         path.write_text("new")
         assert saves.wait() == {str(path)}
@@ -86,6 +90,7 @@ def test_the_users_own_files_are_watched_as_the_settings_name_them(tmp_path):
     for path in (first, second, tmp_path / "scans" / ".notes"):
         path.write_text("newer")
     assert saves.wait() == {str(second)}
+    rescue.cancel()
 
 
 def test_only_the_page_is_served_and_only_under_this_machines_names(tmp_path):

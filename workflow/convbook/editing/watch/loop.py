@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from convbook.editing.watch.builds import Build
 from convbook.editing.watch.saves import Saves
-from convbook.editing.watch.server import Server
+from convbook.editing.watch.server import BUILDING, NO_NOTICE, Server
 from convbook.errors import UserError
 from convbook.pipeline.commandline import Typed
 
@@ -41,11 +41,11 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
 
 
 def _run(build: Build, server: Server, saves: Saves) -> None:
-    server.ending = None
+    server.notice = BUILDING
     ending = build.run()
     if ending.page:
         server.page = saves.typed.directory / ending.page
-    server.ending = ending
+    server.notice = NO_NOTICE if ending.page else ending  # a cause, or a stage's numbers
 
 
 def _listen(port: int | None) -> Server:

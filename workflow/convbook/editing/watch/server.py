@@ -14,6 +14,8 @@ LOOPBACK = "127.0.0.1"
 # Any web site can point a name of its own at the loopback address, and then read what is there.
 OWN_NAMES = (LOOPBACK, "localhost")
 NO_PAGE = b'<!DOCTYPE html><html lang="en"><title>convbook watch</title><body></body></html>'
+BUILDING = Ending(failed=False, text="Building…")
+NO_NOTICE = Ending(failed=False, text="")
 SCRIPT = Path(__file__).with_name("reload.js")
 
 
@@ -21,7 +23,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self, port: int) -> None:
         super().__init__((LOOPBACK, port), Handler)
         self.page: Path | None = None  # the last good one
-        self.ending: Ending | None = None  # none during a build
+        self.notice = BUILDING  # what is shown over it
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     @property
@@ -33,14 +35,9 @@ class Server(ThreadingHTTPServer):
         return stamp_of(str(self.page)) if self.page else ""
 
     def state(self) -> bytes:
-        ending = self.ending
-        version = self.version()
-        failed = bool(ending and ending.failed)
-        if ending is None:
-            message = "Building…"
-        else:
-            message = ending.text if failed or not version else ""
-        return json.dumps({"version": version, "failed": failed, "message": message}).encode()
+        failed, message = self.notice
+        state = {"version": self.version(), "failed": failed, "message": message}
+        return json.dumps(state).encode()
 
     def content(self) -> bytes:
         # The version is read first: a page replaced in between is then loaded again, not missed.
