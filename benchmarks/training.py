@@ -44,7 +44,8 @@ def duck(config: Config) -> Iterator[Row]:
     rate = config.marking.usual_step_size
 
     def ours(starts: int) -> float:
-        right = [net.train(scene, start, rate, steps).right[-1] for start in range(starts)]
+        runs = (net.train(scene, net.random_start(seed), rate, steps) for seed in range(starts))
+        right = [run.right[-1] for run in runs]
         return float(np.median(right)) / scene.mask.size
 
     ours(1)  # compile, or load from the cache

@@ -54,6 +54,7 @@ settings:
 # value, a failure would be that value's and not the chapter's.
 choices:
   usual: {marking.usual_step_size: 0.1, marking.learned_share: 0.9}
+  standard: {marking.learned_share: 0.9}
   equal_steps: {transfer.steps: 280}
   control: {fading.shuffled: 0}
   tuning: {transfer.head_steps: 20, transfer.tuning_rate: 0.0005}
@@ -202,7 +203,8 @@ claims:
     needs: [duck]
     judge: duck.cutoff
   - {id: K5, claim: Averaging the loss makes one step size work on any image, judge: duck.any_image}
-  - {id: K6, claim: One 3×3 kernel cannot mark the duck, needs: [duck], judge: duck.one_kernel}
+  - {id: K6, claim: One 3×3 kernel cannot mark the duck, needs: [duck, standard], judge: duck.one_kernel}
+  - {id: K6, claim: One kernel cannot see enough around the eye, needs: [duck], judge: duck.blind_at_the_eye}
   - {id: K7, claim: Parameters of the three layers (40 + 148 + 37), published: "225", judge: duck.parameters}
   - {id: K7, claim: Side of every map, published: "32", needs: [duck], judge: duck.map_side}
   - {id: K7, claim: Side of the receptive field, published: "7", read: [marking_controls, receptive_field]}

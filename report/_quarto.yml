@@ -6,13 +6,14 @@ format:
     minimal: true
     embed-resources: true
     html-math-method: mathml
-    css: [page.css, players.css]
+    css: [theme.css, page.css, players.css]
     document-css: false
     toc: true
     toc-depth: 2
     number-sections: true
     number-depth: 2
     tbl-colwidths: false
+    include-after-body: page.html
     include-in-header:
       text: '<link rel="icon" href="data:,">'
 lang: en

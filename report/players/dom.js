@@ -1,4 +1,4 @@
-// Elements, controls, and the data that Python left in the page.
+// Elements, and the data that Python left in the page.
 import { unpacked } from "./packing.js";
 
 /** Undefined if Python left none of this name. */
@@ -21,15 +21,8 @@ export const element = (tag, attributes = {}, ...children) =>
 
 export const group = (name, ...children) => element("div", { class: name }, ...children);
 
-export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
-
-/** A labelled menu. Read and set it through `.menu.selectedIndex` or `.menu.value`. */
-export function choice(label, options, onchange, selected = 0) {
-  const items = options.map((option) => new Option(option));
-  const menu = element("select", { onchange, "aria-label": label }, ...items);
-  menu.selectedIndex = selected;
-  return Object.assign(element("label", {}, label, menu), { menu });
-}
+/** A line whose changes a screen reader speaks. */
+export const announcement = (name = "status") => fill(group(name), { "aria-live": "polite" });
 
 /** The [row, column] step of an arrow key, which then no longer scrolls the page. */
 export function arrow(event) {
@@ -37,17 +30,3 @@ export function arrow(event) {
   if (steps[event.key]) event.preventDefault();
   return steps[event.key];
 }
-
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-
-export const range = (count) => Array.from({ length: count }, (_, index) => index);
-
-export const whole = (value) => value.toLocaleString("en");
-
-export function short(value, decimals = 2) {
-  const text = Math.abs(value) < 1000 ? value.toFixed(decimals) : value.toExponential(0);
-  return text.replace(/^-(?=[0.]*$)/, "").replace("-", "−");
-}
-
-export const loss = (value) =>
-  value < 1e-3 || value >= 1e3 ? value.toExponential(1) : value.toPrecision(3);

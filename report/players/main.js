@@ -1,13 +1,35 @@
 // Puts a live figure in place of each still that has data.
-import { data, element } from "./dom.js";
+import { followAddress } from "./address.js";
+import { announcement, data, fill, group } from "./dom.js";
+import { hero } from "./hero.js";
 import { inside } from "./inside.js";
 import { kernel } from "./kernel.js";
 import { marking } from "./marking.js";
 import { slidingWindow } from "./window.js";
 
-const players = { window: slidingWindow, kernel, marking, inside };
+// A figure returns its `parts`; `tools`, a row of controls; `settings`, by their names in the
+// address; `restart()`, which draws it from those; and `play()`, if it trains.
+const FIGURES = {
+  hero: { build: hero, given: "marking" },
+  window: { build: slidingWindow, given: "window" },
+  kernel: { build: kernel, given: "kernel" },
+  marking: { build: marking, given: "marking" },
+  inside: { build: inside, given: "inside" },
+};
+
 for (const place of document.querySelectorAll("[data-player]")) {
-  const name = place.dataset.player;
-  const given = data(name);
-  if (given) place.append(element("div", { class: "live" }, ...players[name](given)));
+  const { build, given } = FIGURES[place.dataset.player];
+  if (!data(given)) continue;
+  const figure = build(data(given));
+  const fault = announcement("fault");
+  const live = group("live", ...figure.parts, fault);
+  const showFault = () =>
+    fault.replaceChildren(live.querySelector(":invalid")?.validationMessage ?? "");
+  // A key that a figure has used must not also turn a slide.
+  const keepKey = (event) => event.defaultPrevented && event.stopPropagation();
+  place.append(fill(live, { oninput: showFault, onchange: showFault, onkeydown: keepKey }));
+  figure.restart();
+  const holder = place.closest("#hero, .quarto-float"); // a slide has none
+  if (holder) figure.tools.append(followAddress(holder, live, figure));
+  showFault();
 }

@@ -1,116 +1,132 @@
-// The three-layer net: replays recorded weights, and recomputes the maps from them.
+// The net that marks a shape: change anything, and train it.
 import { chart, countAxis, logAxis } from "./chart.js";
-import { arrow, button, choice, clamp, element, fill, group, loss, range, whole } from "./dom.js";
-import { duckNet, part } from "./forward.js";
-import { channels, grey, largest, mapPanel, palette } from "./maps.js";
+import { button, choice, labelledNumber, stepSizeSlider, toggle } from "./controls.js";
+import { announcement, group } from "./dom.js";
+import { blownUp, MarkingRun } from "./duck.js";
+import { background, netViews } from "./marks.js";
+import { whole } from "./numbers.js";
+import { outcomeGrid } from "./outcomes.js";
+import { easel, photographButton, saveButtons } from "./painting.js";
 import { player } from "./player.js";
 
-const name = (run) => `start ${run.start} at step size ${run.step_size}`;
+const MARKER = "white, and marks it";
+const BRUSHES = { [MARKER]: 1, white: 1, grey: 0.5, black: 0 };
+const [LAYERS, MAPS] = [3, 4]; // the pipeline's
 
-function fate(run) {
-  if (run.outcome === "dead") return `dead: layer ${run.dead_layer}, from step ${run.dead_step}`;
-  return run.outcome === "diverged" ? `diverged at step ${run.steps_run + 1}` : run.outcome;
+/** How a run has ended, beside the pipeline's `cell` for the same run, if there is one. */
+function ending(run, cell, steps, over) {
+  const fragile = cell?.fragile ? " Rounding alone may decide its fate." : "";
+  if (!over) return (cell ? `In the pipeline, this run ${fate(cell.outcome)}.` : "") + fragile;
+  const layer = run.outcome === "dead" ? `: no map of layer ${run.deadLayer} is left` : "";
+  const ours = `It ${fate(run.outcome)}${layer}.`;
+  if (!cell || run.steps > steps || cell.outcome === run.outcome) return ours + fragile;
+  return `${ours} The pipeline’s ${fate(cell.outcome)}: rounding alone decides its fate.`;
 }
 
-/** A button for each run, in one tab stop. */
-function outcomeGrid(rows, marks, pick) {
-  const cells = rows.map((row, i) =>
-    row.map((run, j) => {
-      const { background, sign, colour } = marks[run.outcome];
-      const cell = button(sign, () => pick(run));
-      Object.assign(cell.style, { background, color: colour });
-      const title = `${name(run)}: ${fate(run)}`;
-      const onkeydown = (event) => {
-        const step = arrow(event);
-        const next = step && cells[clamp(i + step[0], 0, rows.length - 1)];
-        next?.[clamp(j + step[1], 0, next.length - 1)].focus();
-      };
-      const kind = run.frames ? "recorded" : "";
-      return fill(cell, { class: kind, title, "aria-label": title, onkeydown });
-    }),
-  );
-  const lines = rows.flatMap((row, i) => [
-    element("span", {}, row[0].step_size),
-    group("row", ...cells[i]),
-  ]);
-  const mark = (playing) => {
-    const runs = rows.flat();
-    for (const [n, cell] of cells.flat().entries()) {
-      fill(cell, { "aria-pressed": runs[n] === playing, tabindex: runs[n] === playing ? 0 : -1 });
-    }
-  };
-  return Object.assign(group("outcomes", ...lines), { mark });
-}
+const fate = (outcome) => (outcome === "dead" ? "died" : outcome);
 
-export function marking({ picture, mask, runs, marks }) {
-  const [input, target, output, errors] = ["input", "target", "output", "wrong pixels"].map(
-    mapPanel,
-  );
-  const hidden = range(8).map((n) => mapPanel(`layer ${(n >> 2) + 1}, map ${(n % 4) + 1}`));
-  const [status, playing] = [group("status"), fill(group("status"), { "aria-live": "polite" })];
-  const lastStep = Math.max(1, ...runs.map((run) => run.steps_run));
-  const losses = chart("loss", logAxis(-3, 2), lastStep);
-  const rights = chart("pixels right", countAxis(mask.length), lastStep);
-  const sizes = [...new Set(runs.map((run) => run.step_size))];
-  const rows = sizes.map((size) => runs.filter((run) => run.step_size === size));
-  const recorded = (row) => row.filter((run) => run.frames);
-  const chosenRow = () => rows[stepSize.menu.selectedIndex];
-  const stepSize = choice("Step size", sizes, () =>
-    load(chosenRow().find((other) => other.start === run.start) ?? chosenRow()[0]),
-  );
-  const start = choice("Start", [], () => load(recorded(chosenRow())[start.menu.selectedIndex]));
-  const grid = outcomeGrid(rows, marks, (picked) => {
-    load(picked);
+export function marking({ starts, runs, marks, usual, steps, rules, program, ...scene }) {
+  const restart = () => transport.restart();
+  const brush = choice("Brush", Object.keys(BRUSHES), () => {});
+  const picture = easel("picture", scene.picture, (pixels) => {
+    picture.paint(pixels, () => BRUSHES[brush.read()]);
+    if (brush.read() === MARKER) mask.paint(pixels, () => 1);
+    restart();
+  });
+  let erasing;
+  const mask = easel("mask", scene.mask, (pixels, first) => {
+    if (first !== undefined) erasing = first > rules.threshold;
+    mask.paint(pixels, () => (erasing ? 0 : 1));
+    restart();
+  });
+  const stepSize = stepSizeSlider(usual, [0.005, 2], restart);
+  const start = labelledNumber("Start", { value: 0, low: 0, high: 1e9, integer: true }, restart);
+  const relu = toggle("ReLU", restart, true);
+  const layers = choice("Layers", [1, 2, 3, 4, 5], restart, LAYERS - 1);
+  const maps = choice("Maps", [1, 2, 3, 4, 5, 6, 7, 8], restart, MAPS - 1);
+  const momentum = labelledNumber("Momentum", { value: 0, low: 0, high: 0.999 }, restart);
+  const views = netViews();
+  const [losses, rights] = [chart("loss (grey: last run)"), chart("pixels right")];
+  const [verdict, note] = [announcement("status verdict-line"), announcement("hint")];
+  const grid = outcomeGrid(runs, marks, (picked) => {
+    stepSize.load(String(picked.step_size));
+    start.load(String(picked.start));
+    restart();
     transport.play();
   });
   let run;
+  let ghost;
+  let cell;
 
-  const transport = player((frame) => {
-    const { step, weights, right } = run.frames;
-    const maps = duckNet(picture, part(weights, frame, weights.length / step.length));
-    for (const [n, panel] of hidden.entries()) {
-      panel.view.draw(maps[n]);
-      panel.classList.toggle("dead", largest(maps[n].values) === 0);
-    }
-    output.view.draw(maps[8], grey);
-    errors.view.draw(maps[8], (value, n) =>
-      value > 0.5 === mask[n] > 0.5 ? grey(0.75 + mask[n] / 4) : channels(palette.RED),
-    );
-    losses.draw(step, run.frames.loss, frame);
-    rights.draw(step, right, frame);
-    const count = `${whole(right[frame])} of ${whole(mask.length)} pixels right`;
-    status.textContent = `Step ${whole(step[frame])}: loss ${loss(run.frames.loss[frame])}, ${count}`;
-    return `Step ${whole(step[frame])}`;
-  });
-
-  // Every outcome at a step size has a recorded run, so the stand-in ends the same way.
-  function load(wanted) {
-    stepSize.menu.selectedIndex = sizes.indexOf(wanted.step_size);
-    const choices = recorded(chosenRow());
-    const distance = (other) => Math.abs(other.start - wanted.start);
-    const alike = choices.filter((other) => other.outcome === wanted.outcome);
-    run = alike.reduce((best, other) => (distance(other) < distance(best) ? other : best));
-    start.menu.replaceChildren(...choices.map((other) => new Option(other.start)));
-    start.menu.selectedIndex = choices.indexOf(run);
-    const standIn = `Start ${wanted.start} was not recorded; this is the nearest that ends alike. `;
-    playing.textContent = `${run === wanted ? "" : standIn}Showing ${name(run)} (${fate(run)}).`;
-    grid.mark(run);
-    transport.load(run.frames.step.length);
+  function begin() {
+    if (run?.steps) ghost = run;
+    const usualNet = layers.read() === LAYERS && maps.read() === MAPS;
+    const chosen = {
+      layers: layers.read(),
+      maps: maps.read(),
+      relu: relu.read(),
+      start: (usualNet && starts[start.read()]) || start.read(),
+      stepSize: stepSize.read(),
+      momentum: momentum.read(),
+    };
+    run = new MarkingRun(picture.read(), mask.read(), chosen, rules);
+    const usualScene = picture.untouched() && mask.untouched();
+    const asInGrid = usualNet && usualScene && chosen.relu && !chosen.momentum;
+    const same = (other) => other.step_size === chosen.stepSize && other.start === start.read();
+    cell = asInGrid ? runs.find(same) : undefined;
+    grid.mark(cell);
+    grid.classList.toggle("aside", !asInGrid);
+    views.lay(run);
   }
 
-  input.view.draw(picture, grey);
-  target.view.draw({ ...picture, values: mask }, grey);
-  transport.prepend(stepSize, start);
-  load(runs.find((candidate) => candidate.usual));
-  const signs = Object.entries(marks).map(([outcome, { sign }]) => `${sign} ${outcome}`);
-  const key = `Pick a run: step sizes go down and starts across. ${signs.join(", ")}. Recorded runs are underlined.`;
-  return [
-    transport,
-    group("panels", input, ...hidden.slice(0, 4), output, target, ...hidden.slice(4), errors),
-    status,
-    group("panels charts", losses, rights),
-    playing,
-    grid,
-    group("hint", key),
+  function draw() {
+    views.draw(run);
+    losses.draw(logAxis(-4, 1), steps, { measured: run.losses, ghost: ghost?.losses });
+    const pixels = countAxis(run.target.length);
+    rights.draw(pixels, steps, { measured: run.rights, ghost: ghost?.rights });
+    const parameters = run.trained.reduce((sum, { values }) => sum + values.length, 0);
+    const other = `${whole(parameters)} parameters. The grid is of the original net and picture.`;
+    const said = ending(run, cell, steps, run.steps >= steps || blownUp(run, rules));
+    const text = said || (grid.classList.contains("aside") ? other : "");
+    if (verdict.textContent !== text) verdict.textContent = text; // or it is spoken again
+  }
+
+  const transport = player({
+    run: () => run,
+    begin,
+    draw,
+    isOver: () => blownUp(run, rules),
+    isDone: () => run.steps % steps === 0,
+  });
+  transport.append(start, stepSize);
+  const clear = button("Clear", () => {
+    const shade = background(scene.picture, scene.mask);
+    picture.paint(null, () => shade);
+    mask.paint(null, () => 0);
+    restart();
+  });
+  const undo = button("Undo painting", () => {
+    for (const painted of [picture, mask]) painted.load("");
+    restart();
+  });
+  const files = [
+    photographButton(picture, restart, note),
+    ...saveButtons({ picture, mask }, program, note),
   ];
+  const tools = group("controls", brush, clear, undo, ...files);
+  const panels = group("panels", picture, mask, views.hidden, views.output);
+  return {
+    parts: [
+      group("pinned", transport, panels, group("lines", views.status, verdict)),
+      grid,
+      group("controls", relu, layers, maps, momentum),
+      group("panels charts", losses, rights),
+      tools,
+      note,
+    ],
+    tools,
+    settings: { step: stepSize, start, relu, layers, maps, momentum, picture, mask },
+    restart,
+    play: transport.play,
+  };
 }

@@ -1,44 +1,66 @@
-// Train, pause, step, reset and scrub through a recorded run.
-import { button, element, group } from "./dom.js";
+// Train, pause, step and reset. Training takes turns with the browser, so the page stays awake.
+import { button } from "./controls.js";
+import { group } from "./dom.js";
 
-const SECONDS = 9; // for a whole run, however many frames it has
+const TURN = 25; // ms of training between two drawings; a pause over 50 can be felt
+const SLOWEST = 0.3; // steps in a frame, so that the first ones can be followed
+const GROWTH = 0.05; // and then this share of those already taken
 
-/** `show(frame)` draws a frame and returns its name. Call `.load(frames)` to begin a run. */
-export function player(show) {
-  let timer = null;
-  const frame = () => scrubber.valueAsNumber;
-  const last = () => Number(scrubber.max);
-  const go = (to) => {
-    scrubber.value = to;
-    scrubber.setAttribute("aria-valuetext", show(frame()));
-    if (frame() === last()) pause();
-  };
-  const pause = () => {
-    clearInterval(timer);
-    timer = null;
-    toggle.textContent = "Train";
-  };
-  const play = () => {
-    if (frame() === last()) go(0);
-    timer = setInterval(() => go(frame() + 1), Math.min(250, (1000 * SECONDS) / last()));
-    toggle.textContent = "Pause";
-  };
-  const stopAt = (to) => {
+/**
+ * `figure` has `run()`, its present Descent; `begin()`, which makes a new one; `draw()`;
+ * `isOver()`, when no step can follow; `isDone()`, when Train is to pause; and perhaps
+ * `showStep(take)`, which takes one step in its own time.
+ */
+export function player(figure) {
+  let frame = null;
+  let owed = 0;
+
+  function pause() {
+    cancelAnimationFrame(frame);
+    frame = null;
+    train.textContent = "Train";
+  }
+
+  function turn() {
+    const until = performance.now() + TURN;
+    let done = false;
+    owed = (owed % 1) + Math.max(SLOWEST, GROWTH * figure.run().steps);
+    for (; owed >= 1 && !done && performance.now() < until; owed--) {
+      figure.run().step();
+      done = figure.isOver() || figure.isDone();
+    }
+    if (done) pause();
+    else frame = requestAnimationFrame(turn);
+    figure.draw();
+  }
+
+  function play() {
+    if (figure.isOver()) figure.begin();
+    frame ??= requestAnimationFrame(turn);
+    train.textContent = "Pause";
+  }
+
+  /** After a change. A figure that was training goes on, from its first step. */
+  function restart() {
+    figure.begin();
+    figure.draw();
+  }
+
+  function takeStep() {
+    if (!figure.isOver()) figure.run().step();
+    figure.draw();
+  }
+
+  const train = button("Train", () => (frame === null ? play() : pause()));
+  train.className = "primary";
+  const step = button("Step", () => {
     pause();
-    go(to);
-  };
-  const toggle = button("Train", () => (timer ? pause() : play()));
-  toggle.className = "primary";
-  const scrubber = element("input", {
-    type: "range",
-    "aria-label": "Position in the run",
-    oninput: () => stopAt(frame()),
+    if (figure.showStep) figure.showStep(takeStep);
+    else takeStep();
   });
-  const step = button("Step", () => stopAt(frame() + 1));
-  const reset = button("Reset", () => stopAt(0));
-  const load = (frames) => {
-    scrubber.max = frames - 1;
-    stopAt(0);
-  };
-  return Object.assign(group("controls", toggle, step, reset, scrubber), { load, play });
+  const reset = button("Reset", () => {
+    pause();
+    restart();
+  });
+  return Object.assign(group("controls", train, step, reset), { play, restart, step, reset });
 }

@@ -1,99 +1,101 @@
 // The sliding window: edit a kernel, and point at the map to see where a pixel came from.
-import { arrow, choice, clamp, element, fill, group, range, short } from "./dom.js";
-import { at, correlate, pad, pool } from "./forward.js";
-import { grey, ink, largest, mapPanel, ninePanel, panel, signed, tint } from "./maps.js";
+import { choice } from "./controls.js";
+import { announcement, group } from "./dom.js";
+import { grey, ink, mapPanel, mapsOf, pointable, signed } from "./maps.js";
+import { convolution, forward, newNet } from "./net.js";
+import { kernelEditor, ninePanel } from "./nine.js";
+import { clamp, largest, range, rounded, writtenSum } from "./numbers.js";
+
+const POOL = { kind: "MaxPool2d", options: { kernel_size: 2, stride: 2 } };
+const PALE_BLUE = [214, 235, 248];
+const HINT =
+  "Point at the map, and click to keep a pixel; arrow keys work too. " +
+  "Type into the kernel. Padding is blue.";
+
+/** With NaN for the padding, which is drawn in a colour of its own. */
+function padded({ rows, columns, values }, by) {
+  const width = columns + 2 * by;
+  const wider = new Float64Array((rows + 2 * by) * width).fill(Number.NaN);
+  for (const row of range(rows)) {
+    wider.set(values.subarray(row * columns, (row + 1) * columns), (row + by) * width + by);
+  }
+  return { rows: rows + 2 * by, columns: width, values: wider };
+}
 
 export function slidingWindow({ pictures, kernels }) {
   const [input, output, pooled] = ["input", "map", "pooled"].map(mapPanel);
-  const patch = ninePanel("the window", 2);
-  const [sum, size] = [group("status"), group("status")];
-  const weights = new Float64Array(9);
-  const cells = range(9).map((n) =>
-    element("input", {
-      type: "number",
-      step: "any",
-      "aria-label": `Weight in row ${Math.floor(n / 3) + 1}, column ${(n % 3) + 1}`,
-      oninput: () => {
-        weights[n] = clamp(cells[n].valueAsNumber || 0, -1e6, 1e6);
-        preset.menu.value = "your own";
-        redraw();
-      },
-    }),
-  );
-  const picture = choice("Picture", Object.keys(pictures), redraw);
-  const preset = choice("Kernel", [...Object.keys(kernels), "your own"], usePreset);
-  const stride = choice("Stride", [1, 2, 3], redraw);
-  const padding = choice("Padding", [0, 1, 2], redraw, 1);
-  const pooling = choice("Pooling", ["none", "2×2 max"], redraw);
-  const kernel = panel("× the kernel", group("nine", ...cells));
+  const patch = ninePanel("the window", (value) => rounded(value, 4));
+  const [sum, size] = [announcement("status sum"), group("status")];
+  const picture = choice("Picture", Object.keys(pictures), restart);
+  const kernel = kernelEditor("× the kernel", kernels, restart);
+  const stride = choice("Stride", [1, 2, 3], restart);
+  const padding = choice("Padding", [0, 1, 2], restart, 1);
+  const pooling = choice("Pooling", ["none", "2×2 max"], restart);
   const panels = group("panels", input, patch, kernel, output, pooled);
   let [row, column] = [2, 2];
-  let padded;
+  let kept = false;
+  let shown;
   let map;
 
-  function usePreset() {
-    weights.set(kernels[preset.menu.value] ?? weights);
-    for (const [n, cell] of cells.entries()) cell.value = Number(weights[n].toFixed(2));
-    redraw();
-  }
-
-  function redraw() {
-    const chosen = pictures[picture.menu.value];
-    const [s, p] = [stride, padding].map((control) => Number(control.menu.value));
-    padded = pad(chosen.map, p);
-    map = correlate(padded, weights, s);
-    const inside = pad({ ...chosen.map, values: chosen.map.values.map(() => 1) }, p).values;
-    const shade = chosen.ink ? ink : grey;
-    input.view.draw(padded, (value, n) => (inside[n] ? shade(value) : [214, 235, 248]));
+  function restart() {
+    const { map: chosen, ink: inked } = pictures[picture.read()];
+    const [s, p] = [stride.read(), padding.read()];
+    const shape = [1, chosen.rows, chosen.columns];
+    const net = newNet(shape, [convolution(1, p, s), POOL], { "0.weight": kernel.read() });
+    forward(net, chosen.values);
+    const [smaller] = mapsOf(net[1]);
+    [map] = mapsOf(net[0]);
+    shown = padded(chosen, p);
+    const shade = inked ? ink : grey;
+    input.view.draw(shown, (value) => (Number.isNaN(value) ? PALE_BLUE : shade(value)));
     const colour = signed(largest(map.values));
     output.view.draw(map, colour);
-    pooled.view.draw(pool(map), colour);
-    pooled.hidden = pooling.menu.selectedIndex === 0;
+    pooled.view.draw(smaller, colour);
+    pooled.hidden = pooling.read() === "none";
     panels.classList.toggle("pooled", !pooled.hidden);
-    for (const [n, cell] of cells.entries()) tint(cell, weights[n], largest(weights));
-    const sides = (m) => `${m.rows}×${m.columns}`;
-    const formula = `⌊(${chosen.map.columns} + 2·${p} − 3) / ${s}⌋ + 1 = ${map.columns}`;
-    const after = pooled.hidden ? "" : `, and ${sides(pool(map))} after pooling`;
+    const sides = ({ rows, columns }) => `${rows}×${columns}`;
+    const formula = `⌊(${chosen.columns} + 2·${p} − 3) / ${s}⌋ + 1 = ${map.columns}`;
+    const after = pooled.hidden ? "" : `, and ${sides(smaller)} after pooling`;
     size.textContent = `Width: ${formula}. The map is ${sides(map)}${after}.`;
     point(row, column);
   }
 
   function point(i, j) {
     [row, column] = [clamp(i, 0, map.rows - 1), clamp(j, 0, map.columns - 1)];
-    const [top, left] = [row, column].map((n) => n * Number(stride.menu.value));
-    const values = range(9).map((n) => at(padded, top + Math.floor(n / 3), left + (n % 3)));
+    const [top, left] = [row, column].map((n) => n * stride.read());
+    const pixel = (n) => (top + Math.floor(n / 3)) * shown.columns + left + (n % 3);
+    const values = range(9).map((n) => shown.values[pixel(n)] || 0);
     input.view.outline(top, left, 3);
-    output.view.outline(row, column, 1);
-    pooled.view.outline(row >> 1, column >> 1, 1);
+    output.view.outline(row, column);
+    pooled.view.outline(row >> 1, column >> 1);
+    output.classList.toggle("kept", kept);
     patch.draw(values, 2);
-    const terms = values.map((value, n) => value * weights[n]).filter((term) => term);
-    const written = terms.map((term) => short(term)).join(" + ") || "0";
-    const total = short(at(map, row, column));
-    sum.textContent = `S(${row}, ${column}) = ${written.replaceAll("+ −", "− ")} = ${total}`;
+    const terms = kernel.read().map((weight, n) => weight * values[n]);
+    sum.textContent = `S(${row}, ${column}) = ${writtenSum(terms)}`;
   }
 
-  function follow(event) {
-    const box = output.view.getBoundingClientRect();
-    const down = (event.clientY - box.top) / box.height;
-    const across = (event.clientX - box.left) / box.width;
-    point(Math.floor(down * map.rows), Math.floor(across * map.columns));
+  function pointed(at) {
+    const again = kept && at.row === row && at.column === column;
+    if (at.began) kept = !again;
+    else if (at.key) kept = true;
+    if (at.pressed || at.key || !kept) point(at.row, at.column);
   }
 
-  fill(output.view, {
-    tabindex: 0,
-    role: "application",
-    "aria-label": "The map. Arrow keys move the window.",
-    onpointermove: follow,
-    onpointerdown: follow,
-    onkeydown: (event) => {
-      const step = arrow(event);
-      if (step) point(row + step[0], column + step[1]);
+  const pixel = {
+    save: () => (kept ? `${row}_${column}` : ""),
+    load(text) {
+      const found = text.match(/^(\d+)_(\d+)$/);
+      kept = Boolean(found);
+      if (found) [row, column] = found.slice(1).map(Number);
     },
-  });
-  fill(sum, { "aria-live": "polite" });
-  usePreset();
-  const hint =
-    "Point at the map, or use the arrow keys on it. Type into the kernel. Padding is blue.";
-  const controls = group("controls", picture, preset, stride, padding, pooling);
-  return [controls, panels, sum, size, group("hint", hint)];
+  };
+  const from = () => [row, column];
+  pointable(output.view, "The map. Arrow keys move the window.", pointed, { from });
+  const tools = group("controls", picture, kernel.presets, stride, padding, pooling);
+  return {
+    parts: [tools, panels, sum, size, group("hint", HINT)],
+    tools,
+    settings: { picture, kernel, stride, padding, pooling, pixel },
+    restart,
+  };
 }

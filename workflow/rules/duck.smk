@@ -40,7 +40,7 @@ rule mark_duck:
     output:
         runs="<tables>/marking_runs.csv",
         controls="<tables>/marking_controls.json",
-        frames="<stored>/arrays/marking_replays.npz",
+        starts="<stored>/arrays/marking_starts.npy",
         outputs="<stored>/arrays/marking_maps.npz",
     log:
         LOG,

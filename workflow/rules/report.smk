@@ -1,8 +1,10 @@
 from convbook.pipeline import quarto, sources
 from convbook.pipeline.schema import Chapters
 
+QUOTED = ["workflow/convbook/cnn/net.py", "workflow/convbook/training/plain.py"]
 CHAPTERS = settings.only(Chapters)
-CHECKED = ["report/check_net.js", "report/players/layers.js", "report/players/packing.js"]
+CHECKED = ["report/check_net.js"]
+CHECKED += [f"report/players/{name}.js" for name in ("layers", "net", "packing")]
 JUDGES = ["config/published.yaml", *sources.matching("*/claims.py")]
 
 
@@ -70,7 +72,7 @@ rule render_report:
     log:
         LOG,
     params:
-        **pipeline.page("report.qmd", CHAPTERS),
+        **pipeline.page("report.qmd", CHAPTERS, quoted=QUOTED),
     message:
         WHY
     shell:

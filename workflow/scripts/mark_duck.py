@@ -1,5 +1,8 @@
 """Train the three-layer net from every start at every step size, and run its controls."""
 
+import numpy as np
+
+from convbook.duck import net
 from convbook.duck.controls import run_controls
 from convbook.duck.grid import grid_of_runs
 from convbook.duck.results import Drawn, Marked
@@ -7,6 +10,7 @@ from convbook.duck.settings import Marking
 
 
 def main(drawn: Drawn, marking: Marking) -> Marked:
-    runs, frames = grid_of_runs(drawn.scene, marking)
-    controls, outputs = run_controls(drawn.scene, marking, runs, frames)
-    return Marked(runs, controls, frames, outputs)
+    runs, trained = grid_of_runs(drawn.scene, marking)
+    controls, outputs = run_controls(drawn.scene, marking, runs, trained)
+    starts = [net.as_in_torch(net.random_start(seed)) for seed in range(marking.starts)]
+    return Marked(runs, controls, np.array(starts), outputs)

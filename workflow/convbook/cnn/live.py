@@ -31,7 +31,7 @@ def figure_data(run: SingleRun, examples: Examples, rows: np.ndarray) -> dict[st
         **{column: chosen[column].to_numpy() for column in ("image", "label", "predicted")},
         "pixels": examples.images[chosen["image"]],
         "shape": examples.shape,
-        "inked": examples.digits,
+        "digits": examples.digits,
         "classes": examples.classes.tolist(),
         "layers": [vars(layer) for layer in run.outline.layers],
         "shown": run.outline.shown,

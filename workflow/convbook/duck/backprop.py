@@ -12,7 +12,6 @@ import numpy as np
 from convbook.pipeline.compiling import for_compiled_code, for_python
 
 WIDTHS = (1, 4, 4, 1)  # maps before and after each layer
-BLOWN_UP = 1e12  # a run stops at this loss, well before the numbers overflow
 
 # Sums may be reordered, but NaN and infinity keep their meaning. Without inlining, a call may
 # reach another caller's copy of a helper, and round differently once loaded from the cache.
@@ -24,6 +23,12 @@ Map: TypeAlias = np.ndarray
 Maps: TypeAlias = np.ndarray
 Vector: TypeAlias = np.ndarray
 Triple = tuple[float, float, float]
+
+
+class Course(NamedTuple):
+    rate: float
+    steps: int
+    blown_up: float  # the loss at which a run stops early
 
 
 class Grid(NamedTuple):
@@ -139,9 +144,10 @@ def squared_error(output: Map, target: Map, counted: Map, gradient: Map) -> floa
 
 @compiled
 def train_kernel(
-    kernel: Vector, picture: Map, target: Map, counted: Map, grid: Grid, rate: float, steps: int
+    kernel: Vector, picture: Map, target: Map, counted: Map, grid: Grid, course: Course
 ) -> tuple[Vector, Maps, Maps]:
     """Loss, weights and gradients before each step and after the last, or until it blows up."""
+    steps = course.steps
     losses, kernels = np.zeros(steps + 1), np.zeros((steps + 1, 9))
     gradients = np.zeros((steps + 1, 9))
     output, g = np.zeros(len(picture)), np.zeros(len(picture))
@@ -157,8 +163,8 @@ def train_kernel(
             for p in range(grid.span):
                 blame += slopes[p] * met[p]
             kernels[step, weight], gradients[step, weight] = kernel[weight], blame
-            kernel[weight] -= rate * blame  # step
-        if not loss < BLOWN_UP:
+            kernel[weight] -= course.rate * blame  # step
+        if not loss < course.blown_up:
             break
     return losses[: step + 1], kernels[: step + 1], gradients[: step + 1]
 
@@ -263,41 +269,32 @@ def descend(weights: Vector, gradient: Vector, rate: float) -> bool:
 
 @compiled
 def train_net(
-    weights: Vector,
-    picture: Map,
-    target: Map,
-    inside: Map,
-    grid: Grid,
-    relu: bool,
-    rate: float,
-    frames: Vector,
-) -> tuple[Maps, Maps]:
-    """Train up to the last of the steps in `frames`, or until the loss blows up.
+    weights: Vector, picture: Map, target: Map, inside: Map, grid: Grid, relu: bool, course: Course
+) -> tuple[Maps, Vector]:
+    """Train to the end of the course, or until the loss blows up.
 
     Returns a row for every step (loss, pixels right, and the sum of each hidden layer's maps),
-    and the weights at the frames.
+    and the weights at the last of them.
     """
-    history = np.zeros((frames[-1] + 1, 4), np.float32)
-    recorded = np.zeros((len(frames), len(weights)), np.float32)
+    history = np.zeros((course.steps + 1, 4), np.float32)
+    last = np.empty_like(weights)
     maps, g = np.zeros((9, len(picture)), np.float32), np.zeros((9, len(picture)), np.float32)
-    steps = frame = 0
+    steps = 0
     moving = True
-    for step in range(frames[-1] + 1):
-        if step == frames[frame]:
-            for w in range(len(weights)):
-                recorded[frame, w] = weights[w]
+    for step in range(course.steps + 1):
         if moving:
             forward(weights, picture, inside, grid, relu, maps)
             loss = squared_error(maps[8], target, inside, g[8])
-            if not loss < BLOWN_UP:
+            if not loss < course.blown_up:
                 break
+            for w in range(len(weights)):
+                last[w] = weights[w]
             right = total(inside) - count_wrong(maps[8], target, inside)
             activity = total(maps[:4].ravel()), total(maps[4:8].ravel())
             gradient = backward(weights, picture, inside, grid, relu, maps, g)
             # A dead net soon stops moving, and then every further step would be the same.
-            moving = descend(weights, gradient, np.float32(rate))
+            moving = descend(weights, gradient, np.float32(course.rate))
         history[step, 0], history[step, 1] = loss, right
         history[step, 2], history[step, 3] = activity
         steps += 1
-        frame += step == frames[frame]
-    return history[:steps], recorded[:frame]
+    return history[:steps], last

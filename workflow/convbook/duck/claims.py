@@ -32,7 +32,8 @@ def _same(measured: str, passed: object, *runs: pd.Series) -> Finding:
 
 
 def converges(learned: LearnedKernel) -> Finding:
-    """The run meets both goals, and ends with every weight within 0.001."""
+    """The run meets both goals, and ends with every weight within 0.001. Inconclusive if it was
+    cut short, or the step size is above this duck's cutoff."""
     run = _run(learned, WORKING_STEP_SIZE)
     measured = (
         f"at {run['step_size']:g}, loss {run['first_loss']:.2f} at first; loss goal "
@@ -43,7 +44,8 @@ def converges(learned: LearnedKernel) -> Finding:
 
 
 def halving(learned: LearnedKernel) -> Finding:
-    """Each halving multiplies both step counts by 2, within 5%."""
+    """Each halving multiplies both step counts by 2, within 5%. Inconclusive if a run was cut
+    short, or its step size is above this duck's cutoff."""
     runs = [_run(learned, WORKING_STEP_SIZE / divisor) for divisor in (1, 2, 4)]
     steps = np.array([run[GOALS] for run in runs], float)
     counts = (f"{listing(map(whole, run[GOALS]))} at {run['step_size']:g}" for run in runs)
@@ -51,7 +53,8 @@ def halving(learned: LearnedKernel) -> Finding:
 
 
 def settles(learned: LearnedKernel) -> Finding:
-    """The gradient's length never rises, and ends below a thousandth of its first value."""
+    """The gradient's length never rises, and ends below a thousandth of its first value.
+    Inconclusive if the run was cut short, or its step size is above this duck's cutoff."""
     run = _run(learned, WORKING_STEP_SIZE)
     first, last, rises = run[["first_gradient", "last_gradient", "gradient_rises"]]
     measured = f"at {run['step_size']:g}, from {first:.2g} to {last:.0e}, rising at {rises} steps"
@@ -60,7 +63,7 @@ def settles(learned: LearnedKernel) -> Finding:
 
 def explodes(learned: LearnedKernel) -> Finding:
     """The loss passes a billion within 72 steps. Inconclusive on a duck whose cutoff is above
-    the chapter's."""
+    the chapter's, or if the run is shorter."""
     run = _run(learned, EXPLODING_STEP_SIZE)
     measured = f"at {run['step_size']:g}, a billion {_after(run['steps_to_billions'])}"
     too_short = pd.isna(run["steps_to_billions"]) and run["steps_run"] < FEW_DOZEN
@@ -81,7 +84,8 @@ def cutoff(learned: LearnedKernel) -> Finding:
 
 
 def any_image(learned: LearnedKernel) -> Finding:
-    """Doubling the picture's size or brightness moves the cutoff by less than a quarter."""
+    """Doubling the picture's size or brightness moves the cutoff by less than a quarter.
+    Conditional if only the size leaves it alone."""
     cutoffs = learned.cutoffs.set_index("picture")["observed"]
     size, light = cutoffs[["twice the size", "twice as bright"]] / cutoffs["as it is"]
     any_size = abs(size - 1) < 0.25
@@ -94,13 +98,30 @@ def any_image(learned: LearnedKernel) -> Finding:
     )
 
 
+def _best_kernel_errs(marked: Marked, drawn: Drawn) -> np.ndarray:
+    return (marked.outputs.best_kernel > THRESHOLD) != drawn.scene.mask
+
+
 def one_kernel(marked: Marked, drawn: Drawn) -> Finding:
-    """A linear programme finds no kernel and bias that get every pixel right."""
-    wrong = (marked.outputs.best_kernel > THRESHOLD) != drawn.scene.mask
-    counts = pd.Series(np.asarray(drawn.scene.parts)[wrong]).value_counts()
-    places = ", ".join(f"{count} {part}" for part, count in counts.items())
-    measured = f"the least-squares kernel gets {wrong.sum()} pixels wrong ({places or 'none'})"
-    return check(measured, not marked.controls.one_kernel_suffices, Verdict.SAME)
+    """The least-squares kernel falls short of the standard that K10 sets the net: it mends less
+    than marking.learned_share of a constant answer's errors."""
+    right = (~_best_kernel_errs(marked, drawn)).sum()
+    needed = marked.controls.right_to_learn
+    measured = f"the least-squares kernel gets {right:,} pixels right, where {needed:,} are enough"
+    if right >= needed:
+        return Finding(measured, Verdict.FALSE, "on our duck, one kernel passes the net's own test")
+    return Finding(measured, Verdict.SAME)
+
+
+def blind_at_the_eye(marked: Marked, drawn: Drawn) -> Finding:
+    """The least-squares kernel errs in the eye, and a linear programme finds no kernel and bias
+    that get every pixel right."""
+    wrong = np.asarray(drawn.scene.parts)[_best_kernel_errs(marked, drawn)]
+    counts = pd.Series(wrong).value_counts()
+    places = ", ".join(f"{count} of the {part}" for part, count in counts.items()) or "none"
+    suffices = marked.controls.one_kernel_suffices
+    measured = f"pixels wrong: {places}; {'some' if suffices else 'no'} kernel gets them all"
+    return check(measured, "eye" in counts and not suffices, Verdict.SAME)
 
 
 def parameters(marked: Marked) -> float:
@@ -112,7 +133,8 @@ def map_side(marked: Marked) -> float:
 
 
 def linear(marked: Marked) -> Finding:
-    """The trained net and its one kernel differ by less than 0.0001 of the output's size."""
+    """The trained net and its one kernel differ by less than 0.0001 of the output's size.
+    Conditional if that is so only away from the border."""
     inner = marked.controls.inner_gap
     border = marked.controls.border_gap
     return only_if(
@@ -124,12 +146,13 @@ def linear(marked: Marked) -> Finding:
 
 
 def gate(marked: Marked) -> Finding:
-    """The backward pass gives zero at shut units, and matches a finite nudge to within 0.001."""
+    """The backward pass gives zero at shut units. At those and at open ones, it is within 0.001
+    of the change in the loss when the unit is nudged. Inconclusive without units of both kinds."""
     found = marked.controls
     measured = (
         f"largest gradient through {found.shut_units:,} shut units "
         f"{found.gradient_through_shut:g}; through {found.open_units:,} open ones within "
-        f"{found.gate_error:.0e} of the nudge"
+        f"{found.gate_error:.0e} of what a nudge does to the loss"
     )
     if not (found.shut_units and found.open_units):
         return Finding(measured, Verdict.INCONCLUSIVE)
@@ -140,8 +163,14 @@ def _among(step_sizes: pd.Index | np.ndarray) -> str:
     return listing(f"{step_size:g}" for step_size in step_sizes)
 
 
+def _share_learned(marked: Marked) -> pd.Series:
+    """Of the starts, by step size."""
+    return (marked.runs["outcome"] == Outcome.LEARNED).groupby(marked.runs["step_size"]).mean()
+
+
 def learns(marked: Marked) -> Finding:
-    """At the usual step size, most starts end as learned. Conditional if only at another."""
+    """At the usual step size, most starts mend at least marking.learned_share of a constant
+    answer's errors, the standard of K6. Conditional if they do so only at another."""
     median = where(marked.runs, usual=True).median(numeric_only=True)
     moments = [f"{whole(median['first_right'])} right (loss {median['first_loss']:.2f}) at first"]
     if pd.notna(median["midway_loss"]):
@@ -149,8 +178,8 @@ def learns(marked: Marked) -> Finding:
         moments.append(f"{midway} after {MIDWAY} steps")
     moments.append(f"{whole(median['last_right'])} after {whole(median['steps_run'])}")
     measured = f"median at {median['step_size']:g}: {', '.join(moments)}"
-    learned = marked.runs["outcome"] == Outcome.LEARNED
-    mostly = learned.groupby(marked.runs["step_size"]).mean() > 0.5
+    measured += f", where {marked.controls.right_to_learn:,} are enough"
+    mostly = _share_learned(marked) > 0.5
     if mostly.any() and not mostly[median["step_size"]]:
         good = _among(mostly.index[mostly])
         return Finding(measured, Verdict.CONDITIONAL, f"the step size is among {good}")
@@ -158,22 +187,25 @@ def learns(marked: Marked) -> Finding:
 
 
 def other_starts(marked: Marked) -> Finding:
-    """Every start at the usual step size ends as learned, and no two recorded nets' hidden maps
-    correlate above 0.95. Conditional if only some starts learn."""
+    """Every start at the usual step size ends as learned, and no two of those nets have hidden
+    maps that correlate above 0.95. Conditional if every start learns only at another step size;
+    inconclusive if fewer than two learn."""
     runs = where(marked.runs, usual=True)
     learned = len(where(runs, outcome=Outcome.LEARNED))
     measured = (
-        f"{learned} of {len(runs)} starts learn; they end with {runs['last_right'].min():,} to "
-        f"{runs['last_right'].max():,} right"
+        f"at {runs['step_size'].iloc[0]:g}, {learned} of {len(runs)} starts learn; they end with "
+        f"{runs['last_right'].min():,} to {runs['last_right'].max():,} right"
     )
     likeness = marked.controls.map_likeness
     if likeness is None:
         return Finding(measured, Verdict.INCONCLUSIVE)
     measured += f"; hidden maps correlate at most {likeness:.2f}"
     different = likeness < 0.95
-    if different and learned < len(runs):
-        return Finding(measured, Verdict.CONDITIONAL, "the start neither stalls nor dies")
-    return check(measured, different, Verdict.SAME)
+    always = _share_learned(marked) == 1
+    if different and learned < len(runs) and always.any():
+        safe = _among(always.index[always])
+        return Finding(measured, Verdict.CONDITIONAL, f"the step size is among {safe}")
+    return check(measured, different and learned == len(runs), Verdict.SAME)
 
 
 def dead_relu(marked: Marked, drawn: Drawn) -> Finding:

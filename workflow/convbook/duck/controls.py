@@ -10,43 +10,55 @@ from convbook.duck import backprop, net
 from convbook.duck.results import (
     Capacity,
     Controls,
-    Frames,
     Gate,
     Linearity,
     Outcome,
     Outputs,
     Scene,
+    right_to_learn,
 )
 from convbook.duck.settings import Marking
 from convbook.kernels.convolution import correlate, windows
 
 NUDGE = 1e-6  # small beside any input of ReLU that is judged, and large beside rounding
 KINK = 1e-4  # nearer zero than this, a nudge may cross it, and there is no slope to compare
+MOST_NUDGED = 100  # open units, and as many shut ones; each takes two passes
+MOST_COMPARED = 32  # nets; the pairs grow with the square
 RIM = 2  # pixels that the padding of the two hidden layers reaches
 
 
 def run_controls(
-    scene: Scene, marking: Marking, runs: pd.DataFrame, frames: Frames
+    scene: Scene, marking: Marking, runs: pd.DataFrame, trained: list[np.ndarray]
 ) -> tuple[Controls, Outputs]:
-    recorded = runs[runs["usual"] & runs.index.isin(frames.run)]
-    ends = {run: net.inspect(scene, frames.of(run).weights[-1]) for run in recorded.index}
-    first = ends[recorded.index[0]]
-    learned = [ends[run].hidden for run in recorded.index[recorded["outcome"] == Outcome.LEARNED]]
+    """`trained` has the weights of each run at the usual step size."""
+    outcomes = runs.loc[runs["usual"], "outcome"]
+    learned = np.flatnonzero(outcomes == Outcome.LEARNED)[:MOST_COMPARED]
+    hidden = [net.inspect(scene, trained[start]).hidden for start in learned]
     capacity = Capacity(
         parameters=net.layer_sizes(),
-        map_shape=first.output.shape,
+        map_shape=smallest_map(scene),
+        right_to_learn=right_to_learn(scene.mask, marking.learned_share),
         one_kernel_suffices=one_kernel_suffices(scene),
-        map_likeness=max((map_likeness(*pair) for pair in combinations(learned, 2)), default=None),
+        map_likeness=max((map_likeness(*pair) for pair in combinations(hidden, 2)), default=None),
     )
-    linear = net.train(scene, 0, marking.usual_step_size, marking.steps, relu=False).weights[-1]
-    gate = relu_gate(scene, net.random_start(0))
+    start = net.random_start(0)
+    linear = net.train(scene, start, marking.usual_step_size, marking.steps, relu=False).weights
+    first = net.inspect(scene, trained[0])
     outputs = Outputs(
         best_kernel=best_kernel_output(scene),
         without_relu=net.inspect(scene, linear, relu=False).output,
         with_relu=first.output,
         hidden=first.hidden,
     )
+    gate = relu_gate(scene, start)
     return Controls(**vars(capacity), **vars(linearity(scene, linear)), **vars(gate)), outputs
+
+
+def smallest_map(scene: Scene) -> tuple[int, int]:
+    """Set every weight to one, and count the rows and columns that light up in all nine maps."""
+    seen = net.inspect(scene, np.ones_like(net.random_start(0)))
+    lit = (seen.hidden > 0).all(axis=(0, 1)) & (seen.output > 0)
+    return int(lit.any(axis=1).sum()), int(lit.any(axis=0).sum())
 
 
 def _patches(picture: np.ndarray) -> np.ndarray:
@@ -89,28 +101,36 @@ def linearity(scene: Scene, weights: np.ndarray) -> Linearity:
 
 
 def relu_gate(scene: Scene, weights: np.ndarray) -> Gate:
-    """Nudge every input of layer 2's ReLU, and see what the loss does on either side of zero."""
+    """Nudge inputs of layer 2's ReLU one by one, and measure the loss again each time."""
     seen = net.inspect(scene, weights)
-    _, _, middle_kernels, middle_biases, last_kernels, _ = backprop.layers(weights)
-    error = np.pad(seen.output - scene.mask, 1)
-    inputs = []
-    slopes = []
-    for m, bias in enumerate(middle_biases):
-        pairs = zip(seen.hidden[0], middle_kernels[:, m].reshape(-1, 3, 3), strict=True)
-        before = sum((correlate(below, k, padding=1) for below, k in pairs), np.float64(bias))
-        passed = (np.maximum(before + NUDGE, 0) - np.maximum(before, 0)) / NUDGE
-        turned = last_kernels[m, ::-1].reshape(3, 3)
-        inputs.append(before)
-        slopes.append(passed * correlate(2 * error, turned) / before.size)
-    ours = seen.hidden_gradients[1]
-    is_open = np.array(inputs) > KINK
-    is_shut = np.array(inputs) < -KINK
-    worst = np.abs(ours - slopes)[is_open | is_shut].max(initial=0)
+    _, _, middle_kernels, middle_biases, last_kernels, last_bias = backprop.layers(weights)
+
+    def layer(maps: np.ndarray, kernels: np.ndarray, bias: float) -> np.ndarray:
+        pairs = zip(maps.astype(float), kernels.reshape(-1, 3, 3), strict=True)
+        return np.sum([correlate(below, k, padding=1) for below, k in pairs], axis=0) + bias
+
+    inputs = np.array(
+        [layer(seen.hidden[0], middle_kernels[:, m], bias) for m, bias in enumerate(middle_biases)]
+    )
+
+    def loss_with(unit: int, nudge: float) -> float:
+        nudged = inputs.copy()
+        nudged.flat[unit] += nudge
+        output = layer(np.maximum(nudged, 0), last_kernels, last_bias[0])
+        return np.mean((output - scene.mask) ** 2)
+
+    rng = np.random.default_rng(0)
+    is_open = rng.permutation(np.flatnonzero(inputs > KINK))[:MOST_NUDGED]
+    is_shut = rng.permutation(np.flatnonzero(inputs < -KINK))[:MOST_NUDGED]
+    units = np.r_[is_open, is_shut]
+    slopes = np.array([loss_with(n, NUDGE) - loss_with(n, -NUDGE) for n in units]) / (2 * NUDGE)
+    ours = seen.hidden_gradients[1].ravel()
+    worst = np.abs(ours[units] - slopes).max(initial=0)
     return Gate(
-        open_units=int(is_open.sum()),
-        shut_units=int(is_shut.sum()),
+        open_units=len(is_open),
+        shut_units=len(is_shut),
         gradient_through_shut=np.abs(ours[is_shut]).max(initial=0),
-        gate_error=worst / (np.abs(slopes).max() or 1),
+        gate_error=worst / (np.abs(slopes).max(initial=0) or 1),
     )
 
 

@@ -4,35 +4,50 @@ import numpy as np
 import pandas as pd
 
 from convbook.duck import controls, net
-from convbook.duck.results import Frames, Scene
+from convbook.duck.results import Scene
 from convbook.duck.settings import Marking
 
-REPLAYS = 30  # the page has room for about this many runs
-USUAL_REPLAYS = 4  # enough to compare the starts' hidden maps
+JUMP = 2  # a loss that is this many times another has taken another course
 
 
-def grid_of_runs(scene: Scene, marking: Marking) -> tuple[pd.DataFrame, Frames]:
-    """Every run's row, and the frames of the first starts and of each outcome's first example."""
+def grid_of_runs(scene: Scene, marking: Marking) -> tuple[pd.DataFrame, list[np.ndarray]]:
+    """Every run's row, and each start's last weights at the usual step size."""
     rows: list[dict[str, object]] = []
-    recorded = []
+    trained = []
     for step_size in marking.step_sizes:
         usual = step_size == marking.usual_step_size
-        first_starts = USUAL_REPLAYS if usual else REPLAYS // len(marking.step_sizes)
-        outcomes_seen = set()
-        for start in range(marking.starts):
+        for seed in range(marking.starts):
+            start = net.random_start(seed)
             run = net.train(scene, start, step_size, marking.steps)
             ending = net.describe(run, scene.mask, marking.steps, marking.learned_share)
-            if start < first_starts or ending.outcome not in outcomes_seen:
-                recorded.append(_frames(len(rows), run))
-            outcomes_seen.add(ending.outcome)
-            hidden_gradient = controls.hidden_gradient(scene, run.weights[-1])
-            row = {"step_size": step_size, "start": start, **ending._asdict()}
-            rows.append(row | {"hidden_gradient": hidden_gradient, "usual": usual})
+            if usual:
+                trained.append(run.weights)
+            rows.append(
+                {
+                    "step_size": step_size,
+                    "start": seed,
+                    **ending._asdict(),
+                    "hidden_gradient": controls.hidden_gradient(scene, run.weights),
+                    "usual": usual,
+                    "fragile": is_fragile(run, scene, start, step_size, marking),
+                }
+            )
         print(f"step size {step_size:g} done")
-    columns = zip(*(vars(frames).values() for frames in recorded), strict=True)
-    return pd.DataFrame(rows), Frames(*map(np.concatenate, columns))
+    return pd.DataFrame(rows), trained
 
 
-def _frames(number: int, run: net.Run) -> Frames:
-    numbers = np.full(len(run.frames), number)
-    return Frames(numbers, run.frames, run.loss[run.frames], run.right[run.frames], run.weights)
+def is_fragile(
+    run: net.Run, scene: Scene, start: np.ndarray, step_size: float, marking: Marking
+) -> bool:
+    """Whether a change in the last binary digit of the start sends the run on another course."""
+    if (run.loss <= JUMP * np.minimum.accumulate(run.loss)).all():
+        return False  # a run that never overshoots does not magnify small differences
+    twin = net.train(scene, np.nextafter(start, np.float32(np.inf)), step_size, marking.steps)
+    endings = (
+        net.describe(one, scene.mask, marking.steps, marking.learned_share) for one in (run, twin)
+    )
+    if len({ending.outcome for ending in endings}) > 1:
+        return True
+    both = min(len(run.loss), len(twin.loss))
+    losses = np.stack([run.loss[:both], twin.loss[:both]])
+    return bool((losses.max(axis=0) > JUMP * losses.min(axis=0)).any())

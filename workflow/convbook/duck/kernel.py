@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from convbook.duck import backprop, theory
-from convbook.duck.results import KernelReplay
+from convbook.duck.results import BLOWN_UP, KernelReplay
 from convbook.duck.settings import KernelLearning
 from convbook.kernels.convolution import SOBEL, correlate
 
-FRAMES = 160  # of a replay, at most
+FRAMES = 160  # of a run that the static figures are drawn from, at most
 SETTLED = 1e-4  # a weight this near its goal, or a loss this share of its goal, shows no more
 
 
@@ -56,7 +56,8 @@ def descend(picture: np.ndarray, start: np.ndarray, step_size: float, steps: int
     target = np.pad(correlate(picture, SOBEL), 1)
     counted = np.pad(np.ones_like(picture[1:-1, 1:-1]), 1)  # no padding: the rim has no output
     flat = map(grid.flatten, (picture, target, counted))
-    return Descent(*backprop.train_kernel(start.copy(), *flat, grid, step_size, steps))
+    course = backprop.Course(float(step_size), steps, BLOWN_UP)
+    return Descent(*backprop.train_kernel(start.copy(), *flat, grid, course))
 
 
 def observed_cutoff(picture: np.ndarray, start: np.ndarray, steps: int = 4000) -> float:

@@ -7,17 +7,14 @@ import numpy as np
 
 from convbook.duck import backprop
 from convbook.duck.backprop import WIDTHS, Grid
-from convbook.duck.results import MIDWAY, Outcome, Scene
-
-FRAMES = 48  # of a replay, at most
+from convbook.duck.results import BLOWN_UP, MIDWAY, Outcome, Scene, right_to_learn
 
 
 class Run(NamedTuple):
     loss: np.ndarray  # at every step
     right: np.ndarray  # pixels
     activity: np.ndarray  # (step, hidden layer): the sum of its maps
-    frames: np.ndarray  # the steps at which the weights were kept
-    weights: np.ndarray  # (frame, weight)
+    weights: np.ndarray  # at the end
 
 
 class Pass(NamedTuple):
@@ -54,10 +51,11 @@ def random_start(seed: int) -> np.ndarray:
     return np.concatenate(draws).astype(np.float32)
 
 
-def frame_steps(steps: int) -> np.ndarray:
-    """The steps at which weights are kept: every early one, then ever fewer."""
-    spaced = np.geomspace(1, steps, FRAMES).round().astype(int)
-    return np.unique([0, *spaced, min(MIDWAY, steps)])
+def as_in_torch(weights: np.ndarray) -> np.ndarray:
+    """The same weights, with each filter's kernels together, as the browser's net takes them."""
+    parts = list(backprop.layers(weights))
+    parts[2] = parts[2].swapaxes(0, 1)
+    return np.concatenate([part.ravel() for part in parts])
 
 
 def _flat(scene: Scene, grid: Grid, precision: np.dtype) -> list[np.ndarray]:
@@ -66,14 +64,13 @@ def _flat(scene: Scene, grid: Grid, precision: np.dtype) -> list[np.ndarray]:
     return [grid.flatten(plane.astype(precision)) for plane in planes]
 
 
-def train(scene: Scene, seed: int, step_size: float, steps: int, relu: bool = True) -> Run:
+def train(scene: Scene, start: np.ndarray, step_size: float, steps: int, relu: bool = True) -> Run:
     grid = Grid.of(scene.picture)
-    start = random_start(seed)
-    frames = frame_steps(steps)
     flat = _flat(scene, grid, start.dtype)
-    history, weights = backprop.train_net(start, *flat, grid, relu, step_size, frames)
+    course = backprop.Course(float(step_size), steps, BLOWN_UP)
+    history, weights = backprop.train_net(start.copy(), *flat, grid, relu, course)
     loss, right, *activity = history.T
-    return Run(loss, right.astype(int), np.transpose(activity), frames[: len(weights)], weights)
+    return Run(loss, right.astype(int), np.transpose(activity), weights)
 
 
 def inspect(scene: Scene, weights: np.ndarray, relu: bool = True) -> Pass:
@@ -96,12 +93,11 @@ def describe(run: Run, mask: np.ndarray, steps: int, learned_share: float) -> En
         if activity[-1] == 0:
             last_alive = int(np.flatnonzero(activity).max(initial=-1))
             deaths.append((last_alive + 1, layer))
-    constant_errors = min(mask.sum(), (~mask).sum())
     if last < steps:
         outcome = Outcome.DIVERGED
     elif deaths:
         outcome = Outcome.DEAD
-    elif mask.size - run.right[-1] <= (1 - learned_share) * constant_errors:
+    elif run.right[-1] >= right_to_learn(mask, learned_share):
         outcome = Outcome.LEARNED
     else:
         outcome = Outcome.STALLED

@@ -1,5 +1,6 @@
 """What the duck's rules hand on."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +11,13 @@ from convbook.pipeline.files import Array
 
 THRESHOLD = 0.5  # a pixel counts as marked above this output
 MIDWAY = 500  # the chapter reports on this step
+BLOWN_UP = 1e12  # a run stops at this loss, well before the numbers overflow
+
+
+def right_to_learn(mask: np.ndarray, learned_share: float) -> int:
+    """The pixels to get right, to have mended that share of a constant answer's errors."""
+    constant_errors = min(mask.sum(), (~mask).sum())
+    return mask.size - math.floor((1 - learned_share) * constant_errors)
 
 
 @dataclass
@@ -26,7 +34,7 @@ class Drawn:
 
 @dataclass
 class KernelReplay:
-    """Some of one run's steps."""
+    """Some of one run's steps, for the static figures."""
 
     step_size: float
     steps: Array
@@ -69,37 +77,26 @@ class Linearity:
 class Gate:
     """What reaches the inputs of layer 2's ReLU."""
 
-    open_units: int
+    open_units: int  # of those that were nudged
     shut_units: int
     gradient_through_shut: float
-    gate_error: float  # from a finite nudge, as a share of the largest slope
+    gate_error: (
+        float  # from the change that a nudge makes in the loss, as a share of the largest slope
+    )
 
 
 @dataclass
 class Capacity:
     parameters: list[int]  # of each layer
-    map_shape: tuple[int, ...]
-    one_kernel_suffices: bool
-    map_likeness: float | None  # of the two most alike among the recorded nets that learned
+    map_shape: tuple[int, ...]  # of the smallest map
+    right_to_learn: int  # pixels; the one standard for the net and for a single kernel
+    one_kernel_suffices: bool  # for every pixel
+    map_likeness: float | None  # of the two most alike among the nets that learned
 
 
 @dataclass
 class Controls(Gate, Linearity, Capacity):
     """All of the above, in one file."""
-
-
-@dataclass
-class Frames:
-    """The recorded runs, end to end. Each array has an element for each frame."""
-
-    run: np.ndarray  # its row in the table of runs
-    step: np.ndarray
-    loss: np.ndarray
-    right: np.ndarray
-    weights: np.ndarray
-
-    def of(self, run: int) -> "Frames":
-        return Frames(*(values[self.run == run] for values in vars(self).values()))
 
 
 @dataclass
@@ -112,7 +109,7 @@ class Outputs:
 
 @dataclass
 class Marked:
-    runs: pd.DataFrame  # step_size, start, a net.Ending, hidden_gradient and usual
+    runs: pd.DataFrame  # step_size, start, a net.Ending, hidden_gradient, usual and fragile
     controls: Controls
-    frames: Frames
+    starts: np.ndarray  # (start, weight), in the order of torch
     outputs: Outputs

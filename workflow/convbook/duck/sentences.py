@@ -1,12 +1,18 @@
 """Tables and computed sentences of kernel learning and the three-layer net."""
 
+from itertools import pairwise
+
+import numpy as np
 import pandas as pd
 
 from convbook.duck.results import THRESHOLD, Drawn, LearnedKernel, Marked, Outcome
 from convbook.reporting.markup import aside, table
 from convbook.reporting.page import Page
-from convbook.reporting.words import whole
+from convbook.reporting.players import try_link
+from convbook.reporting.words import count, listing, whole
 from convbook.tables import row, where
+
+PAST = {outcome: "died" if outcome == Outcome.DEAD else str(outcome) for outcome in Outcome}
 
 
 def cutoff_found(page: Page) -> str:
@@ -50,31 +56,107 @@ def cutoffs(page: Page) -> None:
     table("cutoffs", "The cutoff when the picture changes.", shown, found)
 
 
+def _endings(runs: pd.DataFrame) -> str:
+    counts = {past: len(where(runs, outcome=outcome)) for outcome, past in PAST.items()}
+    return listing(f"{number:,} {past}" for past, number in counts.items() if number)
+
+
 def outcomes_found(page: Page) -> str:
-    runs = page.results[Marked].runs
-    learned, stalled, dead, diverged = (len(where(runs, outcome=outcome)) for outcome in Outcome)
+    marked = page.results[Marked]
+    runs = marked.runs
+    if len(where(runs, outcome=Outcome.LEARNED)):
+        return f"Of {count(len(runs), 'run')} of the three-layer net, {_endings(runs)}."
     return (
-        f"Of {len(runs):,} runs of the three-layer net, {learned} learned, {stalled} stalled, "
-        f"{dead} died and {diverged} diverged."
+        f"**None of the {len(runs):,} runs of the three-layer net learned to mark the shape**: "
+        f"{_endings(runs)}. The best got {runs['last_right'].max():,} pixels right, and learning "
+        f"takes {marked.controls.right_to_learn:,}. The net had {page.settings.marking.steps:,} "
+        f"steps, and sees only the brightness of 7×7 pixels, which may not tell inside from "
+        f"outside."
+    )
+
+
+def luck_found(page: Page) -> str:
+    """Runs at one step size differ only in their start, so whatever sets them apart is luck."""
+    runs = page.results[Marked].runs
+    starts = runs["start"].nunique()
+    if starts == 1:
+        return "This build has a single start, so it cannot tell."
+    commonest = runs.groupby("step_size")["outcome"].agg(lambda ends: ends.value_counts().max())
+    if commonest.min() == starts:
+        return f"None that shows here: at each step size, all {starts:,} starts ended alike."
+    luckiest = commonest.idxmin()
+    sentence = (
+        f"Of {starts:,} runs at step size {luckiest:g}, alike in all but their random starting "
+        f"weights, {_endings(where(runs, step_size=luckiest))}."
+    )
+    learned = where(runs, outcome=Outcome.LEARNED).groupby("step_size").size()
+    if safe := [f"{step_size:g}" for step_size in learned.index[learned == starts]]:
+        sentence += f" At {listing(safe)}, every one learned."
+    return sentence
+
+
+def rounding_found(page: Page) -> str:
+    fragile = page.results[Marked].runs["fragile"]
+    if not fragile.any():
+        return "No run here took another course when we changed the last binary digit of its start."
+    return (
+        f"In {fragile.sum():,} of the {len(fragile):,} runs, a change in the last binary digit of "
+        f"the starting weights is enough to send training on another course. Rounding alone may "
+        f"decide how those end, so another computer, or your browser, can end them differently."
     )
 
 
 def against_one_kernel(page: Page) -> str:
-    mask = page.results[Drawn].scene.mask
+    """What depth buys, by the count of pixels and by the loss."""
+    scene = page.results[Drawn].scene
     marked = page.results[Marked]
-    right = ((marked.outputs.best_kernel > THRESHOLD) == mask).sum()
-    loss = ((marked.outputs.best_kernel - mask) ** 2).mean()
+    wrong = (marked.outputs.best_kernel > THRESHOLD) != scene.mask
+    right = (~wrong).sum()
+    loss = ((marked.outputs.best_kernel - scene.mask) ** 2).mean()
     runs = where(marked.runs, usual=True)
-    possible = "Some" if marked.controls.one_kernel_suffices else "No"
-    return (
-        f"The kernel with the least loss ({loss:.2g}) gets {right:,} of {mask.size:,} pixels "
-        f"right. {possible} choice of nine weights and a bias gets them all, as a linear programme "
-        f"shows. Of the {len(runs)} three-layer nets trained at step size "
-        f"{runs['step_size'].iloc[0]:g}, {(runs['last_loss'] < loss).sum()} end with a lower loss "
-        f"(their median is {runs['last_loss'].median():.2g}), "
-        f"{(runs['last_right'] > right).sum()} with more pixels right, and "
-        f"{(runs['last_right'] == mask.size).sum()} with every pixel right."
+    gain = runs["last_right"].median() - right
+    net_loss = runs["last_loss"].median()
+    bought = "nothing" if gain == 0 else f"{abs(gain):,g} {'more' if gain > 0 else 'fewer'}"
+    place = ""
+    if scene.parts is not None and wrong.any():
+        place = f", and errs in the {listing(np.unique(scene.parts[wrong]))}"
+    sureness = (
+        f"the middle net’s is {net_loss:.2g} against {loss:.2g}, so its answers lie "
+        f"{'nearer to' if net_loss < loss else 'no nearer to'} 0 and 1"
     )
+    possible = "some" if marked.controls.one_kernel_suffices else "no"
+    return (
+        f"The best single kernel gets {right:,} of {wrong.size:,} pixels right{place}. The middle "
+        f"one of {count(len(runs), 'three-layer net')}, trained at step size "
+        f"{runs['step_size'].iloc[0]:g}, gets {runs['last_right'].median():,g}. **In pixels, depth "
+        f"buys {bought} here.** In the loss, {sureness}. And "
+        f"{(runs['last_right'] == wrong.size).sum()} of the nets get every pixel right, which "
+        f"{possible} single kernel can do, as a linear programme shows."
+    )
+
+
+def around_the_cutoff(page: Page) -> str:
+    cutoff = page.results[LearnedKernel].runs["cutoff"][0]
+    under, over = (f"{share * cutoff:.3g}" for share in (0.97, 1.03))
+    return (
+        f"{try_link(f'Train at {under}', 'kernel', step=under)}, just under the cutoff. "
+        f"{try_link(f'Now try {over}', 'kernel', step=over)}."
+    )
+
+
+def a_start_that_dies(page: Page) -> str:
+    """Links to a start that learns at one step size and dies at the next, whatever the rounding."""
+    runs = page.results[Marked].runs
+    sure = runs[~runs["fragile"]].pivot(index="start", columns="step_size", values="outcome")
+    for smaller, larger in pairwise(sure.columns):
+        turning = sure.index[(sure[smaller] == Outcome.LEARNED) & (sure[larger] == Outcome.DEAD)]
+        if len(turning):
+            start = turning[0]
+            lives = try_link(f"Start {start} at {smaller:g}", "marking", start=start, step=smaller)
+            dies = try_link(f"this start at {larger:g}", "marking", start=start, step=larger)
+            return f"{lives} learns. Now try {dies}, and watch its hidden maps go dark."
+    largest = runs["step_size"].max()
+    return f"See what {try_link(f'a step size of {largest:g}', 'marking', step=largest)} does."
 
 
 def outcomes(page: Page) -> None:
@@ -84,5 +166,5 @@ def outcomes(page: Page) -> None:
     medians = runs.groupby("step_size")[["last_right", "dead_step"]].median()
     shown[["pixels right", "step of death"]] = medians.map(lambda median: whole(median, "–"))
     shown.insert(0, "step size", shown.index.map("{:g}".format))
-    caption = "How the runs ended. The last two columns are medians; the download has every run."
+    caption = "How the runs ended. The last two columns are medians."
     table("outcomes", caption, shown, runs)

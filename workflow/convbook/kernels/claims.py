@@ -1,7 +1,7 @@
 """Claims about windows, sizes and pooling."""
 
 from convbook.kernels.results import Probes
-from convbook.reporting.verdicts import Finding, check, only_if
+from convbook.reporting.verdicts import Finding, Verdict, check, only_if
 
 ROUNDING = 1e-9  # far above the error of double precision, and far below any pixel's value
 
@@ -22,7 +22,8 @@ def layer_sizes(probes: Probes) -> Finding:
 
 
 def equivariance(probes: Probes) -> Finding:
-    """Shifting any image by a pixel shifts its map, up to rounding."""
+    """Shifting any image by a pixel shifts its map, up to rounding. Conditional if that is so
+    only away from the border."""
     inside = probes.measured.shift_gap_inside
     border = probes.measured.shift_gap_border
     return only_if(
@@ -70,4 +71,7 @@ def flip(probes: Probes) -> Finding:
     found = probes.measured
     sobel = "change sign" if found.sobel_negated_gap < ROUNDING else "do not change sign"
     measured = f"the Sobel maps {sobel}; the blur differs by {found.blur_flip_gap:.0e}"
-    return check(measured, max(found.sobel_flip_gap, found.blur_flip_gap) < ROUNDING)
+    if max(found.sobel_flip_gap, found.blur_flip_gap) < ROUNDING:
+        return Finding(measured, Verdict.HOLDS)
+    reason = "they were made with SciPy, which flips the kernel before it slides it"
+    return Finding(measured, Verdict.FALSE, reason)

@@ -17,5 +17,6 @@ def sliding_window(page: Page) -> None:
         examples = page.results[Dataset].examples
         example = {"map": as_map(page.results[Filtered].maps.picture), "ink": examples.digits}
         pictures = {"a digit" if examples.digits else "an example": example, "the duck": scene}
-    identity = np.pad([[1.0]], 1)
-    embed("window", pictures=pictures, kernels={**KERNELS, "identity": identity})
+    kernels = {**KERNELS, "identity": np.pad([[1.0]], 1)}
+    weights = {name: kernel.ravel().tolist() for name, kernel in kernels.items()}
+    embed("window", pictures=pictures, kernels=weights)

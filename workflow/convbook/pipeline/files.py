@@ -51,8 +51,7 @@ def save(content: Any, path: Path) -> None:
         case ".onnx" | ".html" | ".pdf":
             path.write_bytes(content)
         case ".png" | ".svg":
-            see_through = path.suffix == ".svg"  # for the page's dark theme
-            content.savefig(path, transparent=see_through, metadata={"Date": None, "Creator": None})
+            content.savefig(path, metadata={"Date": None, "Creator": None})
         case _:
             path.write_text(content, encoding="utf-8")
 

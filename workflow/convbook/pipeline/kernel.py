@@ -22,6 +22,7 @@ def execute(notebook: Any, folder: Path) -> None:
 
     only_this_python = KernelSpecManager(kernel_dirs=[])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=only_this_python)
+    manager.transport_encryption = "auto"  # other users of the machine can reach its ports
     client = NotebookClient(notebook, manager, timeout=None, record_timing=False)
     client.shutdown_kernel = "immediate"
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:

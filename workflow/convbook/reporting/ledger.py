@@ -1,14 +1,19 @@
 """The claims on the page: beside their evidence, as a tally, and in full."""
 
 from collections import Counter
+from itertools import starmap
+from string import ascii_lowercase
 
+import pandas as pd
+
+from convbook.pipeline.bulk import set_aside
 from convbook.reporting.markup import html, table, text
 from convbook.reporting.page import Page
 from convbook.reporting.published import Entry, Ledger
 from convbook.reporting.verdicts import Verdict
-from convbook.reporting.words import listing
-from convbook.tables import where
+from convbook.reporting.words import count, listing
 
+UPHELD = (Verdict.EXACT, Verdict.CLOSE, Verdict.HOLDS, Verdict.SAME)
 MEANINGS = {
     Verdict.EXACT: "equal at the printed precision",
     Verdict.CLOSE: "a number within a stated tolerance",
@@ -21,8 +26,8 @@ MEANINGS = {
 }
 
 
-def _chip(verdict: str, count: str = "") -> str:
-    return f'<span class="verdict {verdict.replace(" ", "-")}">{count} {verdict}</span>'
+def _chip(verdict: str, number: str = "") -> str:
+    return f'<span class="verdict {verdict.replace(" ", "-")}">{number} {verdict}</span>'
 
 
 def _condition(entry: Entry) -> str:
@@ -30,36 +35,80 @@ def _condition(entry: Entry) -> str:
     return f" <em>{lead}{text(entry.condition)}.</em>" if entry.condition else ""
 
 
-def _item(entry: Entry, anchored: bool) -> str:
+def _names(entries: list[Entry]) -> list[str]:
+    """A name for each row: its claim's id and, where rows share that, a letter."""
+    totals = Counter(entry.stated.id for entry in entries)
+    seen: Counter[str] = Counter()
+    names = []
+    for claim in (entry.stated.id for entry in entries):
+        letter = ascii_lowercase[seen[claim] % 26] * (1 + seen[claim] // 26)
+        names.append(claim + letter if totals[claim] > 1 else claim)
+        seen[claim] += 1
+    return names
+
+
+def _named(page: Page) -> dict[str, Entry]:
+    entries = page.results[Ledger].entries
+    return dict(zip(_names(entries), entries, strict=True))
+
+
+def _link(name: str) -> str:
+    return f'<a href="#{text(name)}">{text(name)}</a>'
+
+
+def _item(name: str, entry: Entry) -> str:
     stated = entry.stated
-    published = f"Published: {text(stated.published)}. " if stated.published else ""
-    published += "<br>" if " " in stated.published else ""
-    anchor = f' id="{text(stated.id)}"' if anchored else ""
+    published = f"Published: {text(stated.published)}.<br>" if stated.published else ""
+    # The bare id leads to a claim's first row.
+    bare = f' id="{text(stated.id)}"' if name == f"{stated.id}a" else ""
     return (
-        f"<li{anchor}><details><summary><b>{text(stated.id)}</b><span>{text(stated.claim)}"
-        f"<small>{published}Measured: {text(entry.measured)}.{_condition(entry)}</small></span>"
-        f"{_chip(entry.verdict)}</summary><p>Rule: {text(entry.rule)}</p></details></li>"
+        f'<li id="{text(name)}"><b{bare}>{text(name)}</b><span>{text(stated.claim)}'
+        f"<small>{published}Measured: {text(entry.measured)}.{_condition(entry)}<br>"
+        f"Rule: {text(entry.rule)}</small></span>{_chip(entry.verdict)}</li>"
     )
 
 
 def claims(page: Page, *ids: str) -> None:
-    """The ledger's rows for these ids. A page about a user's picture has none."""
+    """One line that opens into the ledger's rows for these ids. A user's picture has none."""
     if Ledger not in page.results:
         return
-    items = []
-    for claim in ids:
-        entries = [entry for entry in page.results[Ledger].entries if entry.stated.id == claim]
-        items += [_item(entry, anchored=entry is entries[0]) for entry in entries]
-    html(f'<ul class="claims">{"".join(items)}</ul>')
+    chosen = {name: entry for name, entry in _named(page).items() if entry.stated.id in ids}
+    tally = Counter(entry.verdict for entry in chosen.values())
+    chips = (_chip(verdict, str(tally[verdict])) for verdict in Verdict if tally[verdict])
+    refuted = (
+        f"<small><b>{text(name)} is false:</b> “{text(entry.stated.claim)}”."
+        f"{_condition(entry)}</small>"
+        for name, entry in chosen.items()
+        if entry.verdict == Verdict.FALSE
+    )
+    line = f"{count(len(chosen), 'claim')} checked: {' '.join(chips)}{''.join(refuted)}"
+    items = "".join(starmap(_item, chosen.items()))
+    html(set_aside(f'<details class="claims"><summary>{line}</summary><ul>{items}</ul></details>'))
+
+
+def _numbers(name: str, caption: str, chosen: dict[str, Entry]) -> None:
+    lines = (
+        {
+            "id": _link(row),
+            "claim": text(entry.stated.claim),
+            "published": text(entry.stated.published),
+            "measured": text(entry.measured),
+            "verdict": _chip(entry.verdict),
+        }
+        for row, entry in chosen.items()
+    )
+    table(name, caption, pd.DataFrame(lines))
 
 
 def published(page: Page, claim: str, caption: str) -> None:
     """A claim that is a list of numbers, as a table."""
-    chosen = where(page.results[Ledger].table, id=claim)
-    shown = chosen[["claim", "published", "measured"]].map(text)
-    shown["verdict"] = chosen["verdict"].map(_chip)
-    html(f'<span id="{claim}"></span>')
-    table(claim.lower(), f"{caption} (Claim {claim})", shown, chosen)
+    chosen = {name: entry for name, entry in _named(page).items() if entry.stated.id == claim}
+    _numbers(claim.lower(), caption, chosen)
+
+
+def accuracies(page: Page) -> None:
+    chosen = {name: entry for name, entry in _named(page).items() if entry.stated.accuracy}
+    _numbers("accuracies", f"The {len(chosen)} published accuracies, beside ours.", chosen)
 
 
 def accuracies_found(page: Page) -> str:
@@ -80,18 +129,30 @@ def accuracies_found(page: Page) -> str:
 def tally(page: Page) -> None:
     items = []
     for verdict, meaning in MEANINGS.items():
-        ids = where(page.results[Ledger].table, verdict=verdict)["id"]
-        if len(ids):
-            links = " ".join(f'<a href="#{claim}">{claim}</a>' for claim in ids.unique())
-            items.append(f"<dt>{_chip(verdict, str(len(ids)))}</dt><dd>{meaning}: {links}</dd>")
-    html(f'<dl class="tally">{"".join(items)}</dl>')
+        if names := [name for name, entry in _named(page).items() if entry.verdict == verdict]:
+            links = " ".join(map(_link, names))
+            items.append(f"<dt>{_chip(verdict, str(len(names)))}</dt><dd>{meaning}: {links}</dd>")
+    html(set_aside(f'<dl class="tally">{"".join(items)}</dl>'))
+
+
+def verdicts_found(page: Page) -> str:
+    entries = page.results[Ledger].entries
+    tally = Counter(entry.verdict for entry in entries)
+    groups = {
+        "stood": sum(tally[verdict] for verdict in UPHELD),
+        "stood only under a condition": tally[Verdict.CONDITIONAL],
+        "could not be decided": tally[Verdict.INCONCLUSIVE],
+        "failed": tally[Verdict.FALSE],
+        "did not apply to this build": tally[Verdict.NOT_TESTED],
+    }
+    counts = listing(f"{number} {fate}" for fate, number in groups.items() if number)
+    return f"Of {len(entries)} statements that we put to a test, {counts}."
 
 
 def in_full(page: Page) -> None:
     ledger = page.results[Ledger]
     shown = ledger.table[["id", "claim", "published", "measured"]].map(text)
-    shown["id"] = [f'<a href="#{claim}">{claim}</a>' for claim in ledger.table["id"]]
+    shown["id"] = list(map(_link, _named(page)))
     shown["measured"] += [_condition(entry) for entry in ledger.entries]
     shown["verdict"] = ledger.table["verdict"].map(_chip)
-    caption = "Every claim, with the rule behind each verdict in the download."
-    table("claims", caption, shown, ledger.table)
+    table("claims", "Every claim. Its id leads to its rule.", shown, ledger.table)

@@ -1,5 +1,6 @@
 """A page's view of its build: the results, the settings, and the commands that made them."""
 
+import ast
 import platform
 import shlex
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic import TypeAdapter
 from convbook.pipeline.results import Made, Results
 from convbook.pipeline.schema import Config
 from convbook.reporting.context import Handover
-from convbook.reporting.markup import html, table, text
+from convbook.reporting.markup import html, say, table, text
 
 
 class Page:
@@ -31,6 +32,19 @@ class Page:
     def level(self) -> str:
         return f"{self.settings.statistics.confidence * 100:g}%"
 
+    @property
+    def program(self) -> str:
+        """What the reader types to start a build."""
+        command = next(iter(self.context.commands.values()))
+        return "snakemake" if command.startswith("snakemake") else "convbook run"
+
+    def quote(self, module: str, *functions: str) -> None:
+        """Show some functions of a module as they are in this build."""
+        source = self.context.code[module]
+        found = (node for node in ast.parse(source).body if getattr(node, "name", "") in functions)
+        code = "\n\n\n".join(ast.get_source_segment(source, node) or "" for node in found)
+        say(f"~~~~~~~~ python\n# {module}\n{code or source}\n~~~~~~~~")
+
     def rebuild(self, stage: str, *ideas: str) -> None:
         """Name the command behind a section, and settings to try."""
         commands = self.context.commands
@@ -45,14 +59,12 @@ class Page:
     def provenance(self) -> None:
         sections = [(name, _inline(value)) for name, value in self.context.settings.items()]
         settings = pd.DataFrame(sections, columns=["section", "settings"])
-        table("settings", "The settings of this build.", settings.map(text), settings)
+        table("settings", "The settings of this build.", settings.map(text))
         software = dict(self.context.tools)
         for made in self.results.made:
             software |= made.record.recipe.software
         versions = pd.DataFrame(sorted(software.items()), columns=["package", "version"])
-        table(
-            "versions", f"Package versions, on {platform.machine()}.", versions.map(text), versions
-        )
+        table("versions", f"Package versions, on {platform.machine()}.", versions.map(text))
 
 
 def _inline(value: object) -> str:

@@ -7,6 +7,7 @@ BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PINK, SKY, YELLOW = "#cc79a7", "#56b4e9", "#f0e442"
 # What the static figures' text, axes and grids turn into under the dark theme; see page.css.
 IN_THE_DARK = {INK: "#e4e8ee", MUTED: "#a3adba", FAINT: "#2c343f"}
+DARK_PAPER = "#14181e"
 ON_PALE = "#10151c"  # text on a pale cell, which stays pale in the dark
 SERIES = [BLUE, ORANGE, GREEN, PINK, SKY, RED, INK]
 SIGNED = ["#053061", "#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b", "#67001f"]

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -13,6 +14,11 @@ from convbook.reporting.packing import packed
 
 def embed(name: str, **data: object) -> None:
     html(f'<script type="application/json" id="data-{name}">{set_aside(packed(**data))}</script>')
+
+
+def try_link(label: str, figure: str, **settings: object) -> str:
+    """A link that sets a live figure up and starts it, as report/players/address.js reads it."""
+    return f"[{label}](#fig-{figure}?{urlencode(settings | {'train': 1})})"
 
 
 def as_map(values: np.ndarray) -> dict[str, object]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from convbook.pipeline.bulk import data_address
 from convbook.pipeline.widths import NARROW
-from convbook.reporting.palette import IN_THE_DARK
+from convbook.reporting.palette import DARK_PAPER, IN_THE_DARK
 
 PHONE = "(max-width: 600px)"  # as in page.css
 STAND_IN = "data:image/png,convbook-figure-"
@@ -36,6 +36,7 @@ def _address(figure: Path) -> str:
         for light, dark in IN_THE_DARK.items()
         for part in ("fill", "stroke")
     )
+    rules += f'path[style="fill: #ffffff"]{{fill:{DARK_PAPER}!important}}'
     style = f"<style>@media (prefers-color-scheme: dark){{{rules}}}</style>"
     svg = figure.read_text(encoding="utf-8").replace("<defs>", f"<defs>{style}", 1)
     return data_address(re.sub(r"\s+", " ", svg).encode(), "image/svg+xml")

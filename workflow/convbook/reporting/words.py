@@ -27,6 +27,12 @@ def points(gap: Interval) -> str:
     return f"{_in_points(gap.mean)} points ({spread})"
 
 
+def with_interval(value: Interval) -> str:
+    """4.8 (4.1 to 5.5)"""
+    spread = "no interval" if pd.isna(value.low) else f"{value.low:.1f} to {value.high:.1f}"
+    return f"{value.mean:.1f} ({spread})".replace("-", "−")
+
+
 def listing(items: Iterable[object]) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last

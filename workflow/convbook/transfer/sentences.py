@@ -1,5 +1,7 @@
 """Tables and computed sentences of transfer."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from convbook.digits.results import Dataset
@@ -15,6 +17,8 @@ from convbook.transfer.results import PROTOCOLS, Answer, Sweeps, Tasks
 from convbook.transfer.wording import crossing_in_words
 
 COMPARED = ["scratch", "frozen", "fine_tuned"]
+NAMES = {regime: line.name for regime, line in REGIMES.items()}
+PLAIN_NAMES = {"frozen": "the reused net", "scratch": "the new net"}  # before the terms are taught
 MOST_NAMED = 12  # classes in one sentence
 WIDEST_GAP_AT = 20  # examples, in the chapter
 
@@ -77,12 +81,12 @@ def fair_beside_published(page: Page) -> None:
     table("fair", caption, pd.DataFrame(lines), summary)
 
 
-def _sides(page: Page, first: str, second: str) -> str:
+def _sides(page: Page, first: str, second: str, names: Mapping[str, str] = NAMES) -> str:
     """At which sizes each of two regimes is clearly ahead, with equal steps."""
     gaps = rows(page.results[Sweeps].gaps, protocol="steps", first=first, second=second)
     sayings = {
-        1: f"{REGIMES[first].name} is ahead",
-        -1: f"{REGIMES[second].name} is ahead",
+        1: f"{names[first]} is ahead",
+        -1: f"{names[second]} is ahead",
         0: "it is too close to call",
     }
     parts = []
@@ -97,17 +101,37 @@ def _sides(page: Page, first: str, second: str) -> str:
 
 def transfer_found(page: Page) -> str:
     theirs = row(page.results[Sweeps].crossings, protocol="chapter")
-    crossing = {
-        Answer.CROSSES: f"the curves cross, at about {theirs['n_train']:.0f} examples",
-        Answer.OTHER_WAY: "the curves cross the other way",
-        Answer.NONE: "the curves do not cross",
-        Answer.UNCLEAR: "a crossing is too close to call",
+    at = f"{theirs['n_train']:.0f}"
+    repeated = {
+        Answer.CROSSES: f"the reused net does win, up to about {at} examples",
+        Answer.OTHER_WAY: "the reused net wins only with many examples",
+        Answer.NONE: f"the {'reused' if theirs['frozen_ahead_at'] else 'new'} net always wins",
+        Answer.UNCLEAR: "it is too close to call where either wins",
     }[theirs["answer"]]
-    task = "" if _is_the_chapters(page) else " on this build’s own task,"
+    task = "" if _is_the_chapters(page) else " on this build’s own task"
     return (
-        f"The chapter says that a frozen backbone wins at first, and training from scratch later. "
-        f"Repeated its way{task} with {count(page.settings.seeds, 'seed')}, {crossing}. "
-        f"With balanced classes and equal training, {_sides(page, 'frozen', 'scratch')}."
+        f"The digits chapter says that a reused net beats a new one when examples are few. "
+        f"When we run its experiment {count(page.settings.seeds, 'time')}{task}, {repeated}. "
+        f"With every class fairly represented and equal time to train, "
+        f"{_sides(page, 'frozen', 'scratch', PLAIN_NAMES)}."
+    )
+
+
+def reuse_found(page: Page) -> str:
+    """`fading_found`, without its terms."""
+    gaps = page.results[Sweeps].fading_gaps
+    leads = rows(gaps, first="frozen", second="scratch", n_train=gaps["n_train"].min())
+
+    def against_new(gap: pd.Series) -> str:
+        size = f"{abs(gap['mean']) * 100:.0f} more of every 100 images"
+        outcomes = {1: f"gets {size} right", -1: f"gets {size} wrong", 0: "does about as well"}
+        scrambled = f"{gap['shuffled']:.0%} of the pixels scrambled"
+        return f"{outcomes[Interval.of(gap).side()]} with {scrambled}"
+
+    return (
+        f"We gave {leads[0]['n_train']} examples to a net that had already learned the same "
+        f"classes from other images. Beside a new net, it {against_new(leads[0])}, and "
+        f"{against_new(leads[-1])}."
     )
 
 
@@ -156,8 +180,7 @@ def fading_failures(page: Page) -> str:
 
 def _failures(page: Page, runs: pd.DataFrame) -> str:
     labels = page.results[Dataset].examples.labels[page.results[Tasks].rows.target_test]
-    names = runs["regime"].map(lambda regime: REGIMES[regime].name)
-    return learned_nothing(runs["accuracy"], names, labels)
+    return learned_nothing(runs["accuracy"], runs["regime"].map(NAMES), labels)
 
 
 def controls(page: Page) -> str:
