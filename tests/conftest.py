@@ -1,6 +1,6 @@
+import json
 import os
 import re
-import shlex
 import shutil
 import signal
 import socket
@@ -88,13 +88,12 @@ class Project:
             command, *additions = box.locator("code").all_text_contents()
             plain.add(command)
             altered.update(f"{command} {addition}" for addition in additions)
-        for command in sorted(plain | altered):
-            program, *arguments = shlex.split(command)
-            words = [CONVBOOK.with_name(program), *arguments, "--dry-run"]
-            done = subprocess.run(words, cwd=self.root, capture_output=True, text=True)
-            assert done.returncode == 0, f"{command}\n{done.stderr}"
+        commands = sorted(plain | altered)
+        runner = [sys.executable, ROOT / "tests" / "dry_runs.py"]
+        outputs = json.loads(subprocess.check_output([*runner, *commands], cwd=self.root))
+        for command, output in zip(commands, outputs, strict=True):
             # A suggestion changes something; the plain command is the one that made the page.
-            assert bool(jobs_in(done.stdout)) == (command in altered), command
+            assert bool(jobs_in(output)) == (command in altered), command
 
     @contextmanager
     def running(self, *arguments, until, env=None):

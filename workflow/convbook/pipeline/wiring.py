@@ -1,6 +1,7 @@
 """What the rule files call: it joins Snakemake's rules to the plan and the store."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -181,3 +182,7 @@ class Pipeline:
 
     def end(self) -> None:
         store.prune(self.settings.store_limit_gb * 10**9)
+        # The scheduler leaves timers for its next look, and Python would wait a second for them.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
