@@ -98,7 +98,7 @@ def test_the_build_ends_with_the_score_and_the_page(study):
 
 def test_two_studies_are_compared_repeat_by_repeat(study, tmp_path):
     other = shutil.copytree(study.home, tmp_path / "other")
-    runs = read(other / "runs.csv")
+    runs = read(other / "runs.csv").astype({"accuracy": float})
     runs.loc[runs.regime == "frozen", "accuracy"] -= 0.25
     runs.to_csv(other / "runs.csv", index=False)
     moved = compare(study.home, other).moved
