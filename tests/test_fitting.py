@@ -135,6 +135,20 @@ def test_test_labels_play_no_part_in_the_model():
     assert advice.advise(first, split.used, 0.95) == advice.advise(second, other.used, 0.95)
 
 
+@pytest.mark.parametrize("splits", [("train", "train", "test"), ("train", "val", "test")])
+def test_test_images_play_no_part_in_a_winning_nets_calibration(splits):
+    encoded, split = made_up(signal=0, splits=splits)
+    used = split.used
+    clue = np.random.default_rng(1).normal(used.label, 0.4)
+    encoded.features = np.c_[encoded.features, clue].astype(np.float32)
+    found = contest(encoded, split, nets=(slice(0, 20), slice(40, 41)))
+    assert winner(rounds.FINAL, found, used) == "scratch"
+    flipped = np.where(used.split == "test", 1 - used.label, used.label)
+    scores = found.scratch.scores
+    assert calibration.sharpness(scores, flipped) == calibration.sharpness(scores, used.label) > 1
+    assert np.isfinite(found.scratch.runs.at(found.full)[:, used.places("test")]).all()
+
+
 @pytest.mark.parametrize("signal", [0, 2])
 def test_the_cross_validated_interval_covers_the_exported_heads_true_score(signal):
     fresh, truth = drawn(np.random.default_rng(1000), 10_000, signal)

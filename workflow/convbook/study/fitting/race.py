@@ -69,6 +69,7 @@ def race(
     for _, done in sorted(last.items()):
         if not done.sizes:
             scores = np.where(np.isnan(scores), done.scores, scores)
+    scores[used.places("test")] = np.nan  # the model is calibrated on these scores
     return Raced(Runs.of(runs), scores)
 
 

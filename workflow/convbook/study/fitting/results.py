@@ -86,7 +86,7 @@ class Frozen:
 @dataclass
 class Raced:
     runs: Runs
-    scores: np.ndarray  # (image, class), from the runs at full size that held it out; else NaN
+    scores: np.ndarray  # (image, class), held out at full size; else NaN, as for test images
 
 
 @dataclass
