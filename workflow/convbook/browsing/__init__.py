@@ -1,0 +1,1 @@
+"""A results folder as a notebook sees it: `convbook.load_results`."""
