@@ -158,6 +158,12 @@ class Targets:
     def _order(self, key: str) -> Path:
         return self.pipeline.sources / f"{disk.digest(key)}.json"
 
+    def keep_edits(self) -> None:
+        """`publish` does so too, but by then Snakemake has deleted a file named as a target."""
+        for request in self.requests.values():
+            written = (request.folder / path for job in request.jobs for path in job.recipe.writes)
+            view.keep_edits(request.folder, written)
+
     def write_orders(self) -> None:
         for key, request in self.requests.items():
             order = {

@@ -6,6 +6,8 @@ Nothing is ever read back from it, and it is compared with the store by content.
 import json
 import shutil
 import sys
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from convbook.errors import UserError
@@ -79,12 +81,25 @@ def publish(folder: Path, entries: list[str], whole: bool) -> None:
     spare = leftovers(folder, entries) if whole else set()
     renewed = spare | set(map(step_of, entries))
     replaced = [old for step, old in records(folder).items() if step in renewed]
-    _copy_all({path: source for one in made for path, source in _copies(folder, one).items()})
+    copies = {path: source for one in made for path, source in _copies(folder, one).items()}
+    keep_edits(folder, copies)
+    _copy_all(copies)
     still_made = {path for one in made for path in files_shown(one)}
     for old in replaced:
         _remove(folder, old, but=still_made)
     for step in spare:
         _record_path(folder, step).unlink()
+
+
+def keep_edits(folder: Path, replaced: Iterable[Path]) -> None:
+    """A notebook is there to be written in, so copy one that was changed before replacing it."""
+    for path in (path for path in replaced if path.suffix == ".ipynb" and path.exists()):
+        built = [digest for made in records(folder).values() for digest in made.digests.values()]
+        kept = map(disk.file_digest, folder.glob(f"{path.stem}.edited-*.ipynb"))
+        if disk.file_digest(path) not in {*built, *kept}:
+            names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
+            copy = shutil.copyfile(path, next(name for name in names if not name.exists()))
+            print(f"convbook: {path} was changed; your work is kept in {copy}", file=sys.stderr)
 
 
 def _checked(entry: str) -> Record:

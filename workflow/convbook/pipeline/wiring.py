@@ -171,6 +171,7 @@ class Pipeline:
         """Once the build holds its lock: copy the code, and leave each job its order."""
         self.plan.sources.code(HELPERS)
         self.plan.sources.copy_to(self.sources)
+        self.targets.keep_edits()
         self.targets.write_orders()
         store.hold(self.sources)
         for planned in self.plan.by_name.values():
