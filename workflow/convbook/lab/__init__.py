@@ -1,0 +1,1 @@
+"""The lab: a notebook of exercises, its checks, and what it works with."""
