@@ -89,10 +89,10 @@ def test_a_failed_check_stops_a_run_with_its_advice_and_without_its_code(tmp_pat
 
 def test_a_classs_name_stays_text(results, config):
     examples = results[Dataset].examples
-    examples.classes = np.array(["$x$ <b>{{ 6 * 7 }}\n```{python}", *examples.classes[1:]])
+    examples.classes = np.array(["$x$ <b>{{ 111 * 9 }}\n```{python}", *examples.classes[1:]])
     said = Prose(results, config.only(Chapters)).filled("{{ transfer.tasks(page) }}", False)
     assert "<span>&#36;</span>x" in said
-    assert not any(piece in said for piece in ("$", "<b>", "42", "```"))
+    assert not any(piece in said for piece in ("$", "<b>", "999", "```"))
 
 
 def test_the_build_runs_the_solutions_and_keeps_a_students_work(project):

@@ -44,7 +44,7 @@ def test_a_figure_shows_itself_and_the_repr_names_everything(folder):
     shown, _ = DisplayFormatter().format(results.figures["pooling"])
     assert shown["image/png"] and results.figures["pooling"].svg.exists()
     assert not any("narrow" in name for name in results.figures)
-    assert all(name in repr(results) for name in [*results.tables, *results.figures, "net"])
+    assert all(name in repr(results) for name in [*results.tables, *results.figures, "net:"])
 
 
 def test_it_is_in_no_experiments_recipe_and_tables_need_no_torch(folder):
@@ -69,8 +69,8 @@ def test_wrong_names_get_the_right_one(folder):
 def test_a_folder_gives_what_it_has(folder):
     (folder / "recipes" / "replay_cnn.json").unlink()
     results = convbook.load_results(folder)
-    assert len(results.test.labels) and "net" not in repr(results).split("figures:")[1].split()
-    with pytest.raises(UserError, match="holds no"):
+    assert len(results.test.labels) and "net:" not in repr(results)
+    with pytest.raises(UserError, match="holds no trained net"):
         _ = results.net
 
 
@@ -87,7 +87,7 @@ def test_changed_weights_and_newer_images_are_refused(folder):
     with pytest.raises(UserError, match=r"cnn\.safetensors is missing or changed"):
         _ = convbook.load_results(folder).net
     (folder / "recipes" / "split_digits.json").write_text(split.model_dump_json())
-    with pytest.raises(UserError, match="replay_cnn is older than that of split_digits"):
+    with pytest.raises(UserError, match="replay_cnn was made from other results"):
         _ = convbook.load_results(folder).net
 
 

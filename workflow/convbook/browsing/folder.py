@@ -12,15 +12,17 @@ from convbook.browsing.catalogue import Catalogue, Figure, read_table
 from convbook.cnn.results import SingleRun
 from convbook.cnn.settings import Cnn
 from convbook.digits.results import Dataset, Split
+from convbook.editing.compare.folders import Folder
 from convbook.errors import UserError
 from convbook.pipeline import disk, view
-from convbook.pipeline.recipe import Record, step_of
+from convbook.pipeline.recipe import Record
 from convbook.pipeline.results import Made, name_of
 from convbook.training.task import Labelled, Task
 
 if TYPE_CHECKING:  # torch takes seconds to import, and the tables and figures do without it
     from torch import Tensor, nn
 
+MADE: dict[type, str] = {SingleRun: "trained net", Split: "test images", Dataset: "images"}
 LISTED = textwrap.TextWrapper(initial_indent="  ", subsequent_indent="    ")
 
 Result = TypeVar("Result")
@@ -46,6 +48,7 @@ class ResultsFolder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._behind = Folder.read(folder).behind()
         self._records = view.records(folder)
         tables = [*folder.glob("tables/*.csv"), *folder.glob("*.csv")]  # a study's lie on top
         self.tables = Catalogue("table", tables, read_table)
@@ -81,7 +84,9 @@ class ResultsFolder:
         record = self._record(kind)
         for path, digest in record.digests.items():
             if disk.file_digest(self.folder / path) != digest:
-                raise UserError(f"{self.folder / path} is missing or changed; a build restores it")
+                raise UserError(
+                    f"{self.folder / path} is missing or changed; build, and load again"
+                )
         return Made(self.folder, record).load(kind)
 
     def settings(self, made: type, section: str, kind: type[Settings]) -> Settings:
@@ -94,13 +99,11 @@ class ResultsFolder:
         if record is None:
             raise self._lacking(kind)
         # Building one stage can replace the images, and leave a net that never saw them.
-        for entry in record.recipe.reads:
-            source = self._records.get(step_of(entry))
-            if source and source.recipe.entry != entry:
-                raise UserError(
-                    f"in {self.folder}, the result of {record.recipe.rule} is older than that of "
-                    f"{source.recipe.rule}, which it rests on; build everything again"
-                )
+        if record.recipe.step in self._behind:
+            raise UserError(
+                f"in {self.folder}, the result of {record.recipe.step} was made from other results "
+                f"than those now beside it; build everything again"
+            )
         return record
 
     def _maker_of(self, kind: type) -> Record | None:
@@ -110,8 +113,8 @@ class ResultsFolder:
         if self._is_study:
             return UserError(f"{self.folder} is a study, and has only a model: {self._model_call}")
         return UserError(
-            f"{self.folder} holds no {kind.__name__} of the chapters; "
-            f"a build of the target report makes every result"
+            f"{self.folder} holds no {MADE.get(kind, kind.__name__)}; "
+            f"a build of the target report makes all the chapters' results"
         )
 
     @property
@@ -139,8 +142,4 @@ def load_results(folder: str | os.PathLike = "results") -> ResultsFolder:
     path = Path(folder).expanduser().resolve()
     if not path.is_dir():
         raise UserError(f"there is no folder {path}")
-    if not view.records(path):
-        inner = sorted(found.parent for found in path.glob("*/recipes"))
-        advice = f"did you mean {inner[0]}?" if inner else "name one that a build has filled"
-        raise UserError(f"{path} is not a results folder, as it has no recipes/; {advice}")
     return ResultsFolder(path)
