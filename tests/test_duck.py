@@ -136,6 +136,7 @@ def test_a_bad_drawing_is_explained(tmp_path, config, text, message):
         read_drawing(tmp_path / "duck.txt", config.duck.shades)
 
 
+@pytest.mark.slow
 def test_freshly_compiled_and_cached_code_round_alike(tmp_path):
     code = (
         "import numpy as np; from convbook.duck import net, results;"

@@ -210,6 +210,7 @@ def test_dropouts_draws_are_fair_and_independent():
     ],
     ids=["no vector extension", "AVX2"],
 )
+@pytest.mark.slow
 def test_it_is_right_on_other_processors(processor):
     code = (
         "import test_training as t; from convbook.training.lanes.vector import LANES;"
