@@ -1,16 +1,18 @@
 PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: report test lint bench
 
 report: .venv/installed
 	$(BIN)/python -m snakemake --cores $(CORES)
 
-test: .venv/installed
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+# `make test SUBJECT=duck` runs only that subject's quick tests; see tests/subjects.py.
+test: .venv/with-test
+	$(BIN)/python -m pytest $(if $(SUBJECT),--subject $(SUBJECT),-n 2 --dist loadfile)
 
-lint: .venv/installed
+lint: .venv/with-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -22,5 +24,10 @@ bench: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,slurm]"
+	$(INSTALL) .
+	touch $@
+
+# One of the extras in pyproject.toml, installed when a target first needs it.
+.venv/with-%: .venv/installed
+	$(INSTALL) ".[$*]"
 	touch $@
