@@ -76,6 +76,7 @@ def test_many_blocks_of_seeds_print_no_more_than_one(tmp_path, capsys, ending):
 
         handler = LogHandler(OutputSettings(), None)
         send(event=LogEvent.WORKFLOW_STARTED)
+        send(event=LogEvent.RUN_INFO, stats={"total": 200})
         for n in range(blocks):
             job = dict(jobid=n, job_id=n, rule_name="sweep", log=[str(log)], output=["runs.csv"])
             send(event=LogEvent.JOB_INFO, rule_msg=f"sweep_{n}, because", **job)
@@ -89,6 +90,13 @@ def test_many_blocks_of_seeds_print_no_more_than_one(tmp_path, capsys, ending):
     log.write_text("seed 0 done\nsomething to say\n")
     assert printed(200) == printed(1)
     assert re.fullmatch(r"Job 1 .*\n.*\n?.*something to say\n", printed(1))
+
+
+def test_a_quiet_build_prints_no_progress_but_still_its_cause(project):
+    project.edit("workflow/convbook/duck/drawing.py", "SIDES =", "1 / 0\nSIDES =")
+    output = project.run("data", "--quiet", fails=True)
+    assert "because" not in output
+    assert output.endswith("ZeroDivisionError: division by zero\n")
 
 
 def test_a_table_that_its_owner_has_edited_gives_no_headline(tmp_path):

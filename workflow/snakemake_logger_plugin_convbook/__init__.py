@@ -14,7 +14,7 @@ from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from snakemake_logger_plugin_convbook.jobs import Job
-from snakemake_logger_plugin_convbook.progress import Bar, Lines
+from snakemake_logger_plugin_convbook.progress import Bar, Lines, Silent
 
 # Snakemake gives these messages no event, so they are known by how they begin.
 NEEDLESS = "Assuming unrestricted shared filesystem usage"
@@ -24,12 +24,13 @@ LOG_FILE = "Complete log(s): "
 
 class LogHandler(LogHandlerBase):
     writes_to_file = False
-    has_filter = False
+    has_filter = True  # with --quiet, Snakemake's would hide the jobs that fail
     has_formatter = False
     needs_rulegraph = False
 
     def __post_init__(self) -> None:
-        self.progress = Lines()
+        self.progress = Silent()
+        self.quiet = set(self.common_settings.quiet or ())
         self.building = False  # --lint, --report and the like never are
         self.interrupted = False
         self.log_file = ""
@@ -39,11 +40,10 @@ class LogHandler(LogHandlerBase):
 
     @cached_property
     def writes_to_stream(self) -> bool:
-        """Whoever asks for more output or for less gets Snakemake's own."""
+        """Whoever asks for more output, or for none, gets Snakemake's own."""
         asked = self.common_settings
         more = asked.dryrun or asked.verbose or asked.printshellcmds or asked.debug_dag
-        less = set(asked.quiet or ()) - {Quietness.REASON}  # the profile asks for that one
-        return not (more or less)
+        return not (more or Quietness.ALL in self.quiet)
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
@@ -57,7 +57,8 @@ class LogHandler(LogHandlerBase):
             case {"event": LogEvent.WORKFLOW_STARTED}:
                 self.building = True
             case {"event": LogEvent.RUN_INFO, "stats": {"total": total}}:
-                self.progress = Bar(total) if sys.stderr.isatty() else Lines(total)
+                if not self.quiet & {Quietness.PROGRESS, Quietness.RULES}:
+                    self.progress = Bar(total) if sys.stderr.isatty() else Lines(total)
             case {"event": LogEvent.JOB_INFO, "jobid": number}:
                 self.jobs[number] = Job.announced_by(record)
                 self.progress.start(self.jobs[number])

@@ -1,4 +1,4 @@
-"""Two ways to show how far a build is: line by line for a file, and in place for a terminal."""
+"""How far a build is: shown line by line for a file, in place for a terminal, or not at all."""
 
 import sys
 import threading
@@ -8,17 +8,29 @@ from snakemake_logger_plugin_convbook.jobs import Job
 REDRAW = 0.5  # seconds; often enough for the clock, which shows whole ones
 
 
-class Lines:
+class Silent:
+    """Only what it is told to say."""
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def start(self, job: Job) -> None: ...
+
+    def finish(self, job: Job) -> None: ...
+
+    def fail(self, job: Job) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Lines(Silent):
     """A line for each rule, however many jobs it has."""
 
-    def __init__(self, total: int = 0) -> None:
+    def __init__(self, total: int) -> None:
         self.total = total
         self.started = 0
         self.announced: set[str] = set()
         self.quoted: set[str] = set()
-
-    def say(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
 
     def start(self, job: Job) -> None:
         self.started += 1
@@ -31,12 +43,6 @@ class Lines:
             self.quoted.add(job.rule)
             for line in job.remarks():
                 self.say(f"  {job.step}: {line}")
-
-    def fail(self, job: Job) -> None:
-        """Its cause is told at the end."""
-
-    def close(self) -> None:
-        """Lines stay where they are."""
 
 
 class Bar(Lines):
