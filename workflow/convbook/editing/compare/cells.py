@@ -34,7 +34,9 @@ def read_text(path: Path) -> pd.DataFrame:
     """A CSV file as it is written, or a JSON file as a table of names and values."""
     if path.suffix == ".csv":
         return read_table(path, TextTable).drop(columns=CLOCKS, errors="ignore")
-    [flat] = pd.json_normalize(json.loads(path.read_bytes())).to_dict("records")
+    content = json.loads(path.read_bytes())
+    named = content if isinstance(content, dict) and content else {path.stem: content}
+    [flat] = pd.json_normalize(named).to_dict("records")
     return pd.DataFrame({"name": flat.keys(), "value": map(str, flat.values())})
 
 
