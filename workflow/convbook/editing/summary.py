@@ -47,7 +47,7 @@ class Summary(logging.Handler):
 
     def _jobs(self) -> dict[Path, list[Job]]:
         found: dict[Path, list[Job]] = defaultdict(list)
-        for request in self.requests.values():
+        for _, request in sorted(self.requests.items()):
             found[request.folder] += request.jobs
         return found
 
@@ -93,7 +93,7 @@ def table(now: dict[str, str], before: dict[str, str]) -> Iterator[str]:
 
 def _what_to_open(files: list[Path]) -> str:
     for kinds in WORTH_OPENING:
-        if found := [file for file in files if file.suffix in kinds]:
+        if found := [file for kind in kinds for file in files if file.suffix == kind]:
             first, *others = found
             beside = [file.name for file in others if file.parent == first.parent]
             return f"{OPEN}{first}" + (f"\n  beside it: {', '.join(beside)}" if beside else "")
