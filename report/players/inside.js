@@ -141,7 +141,7 @@ export function inside(data) {
 
   const moves = Object.entries({ Clear: 0, Previous: -1, Next: 1 });
   const [clear, ...others] = moves.map(([name, by]) => button(name, () => move(by)));
-  const tools = group("controls", clear, example, ...others);
+  const tools = group("bar", clear, example, ...others);
   const panels = group("panels", drawing, picture, panel("class scores", scores), ...sheets);
   panels.style.setProperty("--blocks", sheets.length);
   return {

@@ -127,11 +127,8 @@ export function kernel({
     picture.load("");
     restart();
   });
-  const files = [
-    photographButton(picture, restart, note),
-    ...saveButtons({ picture }, program, note),
-  ];
-  const tools = group("controls", wanted.presets, brush, undo, ...files);
+  panels.append(group("bar", brush, undo, photographButton(picture, restart, note)));
+  const tools = group("bar", wanted.presets, ...saveButtons({ picture }, program, note));
   return {
     parts: [transport, panels, status, prediction, tools, note],
     tools,

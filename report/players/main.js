@@ -29,7 +29,7 @@ for (const place of document.querySelectorAll("[data-player]")) {
   const keepKey = (event) => event.defaultPrevented && event.stopPropagation();
   place.append(fill(live, { oninput: showFault, onchange: showFault, onkeydown: keepKey }));
   figure.restart();
-  const holder = place.closest("#hero, .quarto-float"); // a slide has none
+  const holder = place.closest("#hero, .quarto-float[id]"); // a slide has none
   if (holder) figure.tools.append(followAddress(holder, live, figure));
   showFault();
 }

@@ -113,13 +113,13 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
     photographButton(picture, restart, note),
     ...saveButtons({ picture, mask }, program, note),
   ];
-  const tools = group("controls", brush, clear, undo, ...files);
+  const tools = group("bar", brush, clear, undo, ...files);
   const panels = group("panels", picture, mask, views.hidden, views.output);
   return {
     parts: [
       group("pinned", transport, panels, group("lines", views.status, verdict)),
       grid,
-      group("controls", relu, layers, maps, momentum),
+      group("bar", relu, layers, maps, momentum),
       group("panels charts", losses, rights),
       tools,
       note,

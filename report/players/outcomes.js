@@ -34,7 +34,7 @@ export function outcomeGrid(runs, marks, pick) {
     }
   };
   const signs = Object.entries(marks).map(([outcome, { sign }]) => `${sign} ${outcome}`);
-  const corner = runs.some((run) => run.fragile) ? "; a pink corner: rounding may decide" : "";
-  const key = `Pick a run: step sizes go down, starts across. ${signs.join(", ")}${corner}.`;
+  const corner = runs.some((run) => run.fragile) ? "; pink: rounding may decide" : "";
+  const key = `Pick a step size (down) and start (across). ${signs.join(", ")}${corner}.`;
   return Object.assign(group("grid", grid, group("hint", key)), { mark });
 }

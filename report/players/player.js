@@ -6,6 +6,8 @@ const TURN = 25; // ms of training between two drawings; a pause over 50 can be 
 const SLOWEST = 0.3; // steps in a frame, so that the first ones can be followed
 const GROWTH = 0.05; // and then this share of those already taken
 
+let pauseTheLast; // one figure trains at a time
+
 /**
  * `figure` has `run()`, its present Descent; `begin()`, which makes a new one; `draw()`;
  * `isOver()`, when no step can follow; `isDone()`, when Train is to pause; and perhaps
@@ -36,7 +38,9 @@ export function player(figure) {
 
   function play() {
     if (figure.isOver()) figure.begin();
-    frame ??= requestAnimationFrame(turn);
+    pauseTheLast?.();
+    pauseTheLast = pause;
+    frame = requestAnimationFrame(turn);
     train.textContent = "Pause";
   }
 
@@ -62,5 +66,5 @@ export function player(figure) {
     pause();
     restart();
   });
-  return Object.assign(group("controls", train, step, reset), { play, restart, step, reset });
+  return Object.assign(group("bar", train, step, reset), { play, restart, step, reset });
 }

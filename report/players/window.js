@@ -8,9 +8,7 @@ import { clamp, largest, range, rounded, writtenSum } from "./numbers.js";
 
 const POOL = { kind: "MaxPool2d", options: { kernel_size: 2, stride: 2 } };
 const PALE_BLUE = [214, 235, 248];
-const HINT =
-  "Point at the map, and click to keep a pixel; arrow keys work too. " +
-  "Type into the kernel. Padding is blue.";
+const HINT = "Point at the map, and click to keep a pixel. Type into the kernel. Padding is blue.";
 
 /** With NaN for the padding, which is drawn in a colour of its own. */
 function padded({ rows, columns, values }, by) {
@@ -91,9 +89,10 @@ export function slidingWindow({ pictures, kernels }) {
   };
   const from = () => [row, column];
   pointable(output.view, "The map. Arrow keys move the window.", pointed, { from });
-  const tools = group("controls", picture, kernel.presets, stride, padding, pooling);
+  const choices = group("bar", picture, kernel.presets, stride, padding, pooling);
+  const tools = group("bar", group("hint", HINT));
   return {
-    parts: [tools, panels, sum, size, group("hint", HINT)],
+    parts: [choices, panels, sum, size, tools],
     tools,
     settings: { picture, kernel, stride, padding, pooling, pixel },
     restart,

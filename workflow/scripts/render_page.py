@@ -1,7 +1,9 @@
 """Render one of the pages in report/."""
 
+import json
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from convbook.pipeline import bulk, cells, quarto
@@ -15,16 +17,24 @@ from convbook.reporting.context import Context, Handover, Rendered
 REPORT = PROJECT / "report"
 
 
-def main(results: Results, source: str, context: Context, earlier: list[Rendered]) -> Rendered:
+def main(
+    results: Results, source: str, form: str, context: Context, earlier: list[Rendered]
+) -> Rendered:
     page = cells.read_source(REPORT, source)
     same = [render.executed for render in earlier if render.executed.cells == page.cells]
     executed = same[0] if same else run_cells(page, results, context)
+    notebook = cells.as_notebook(page, executed)
     drawn = (path for path in results.paths if path.suffix == ".svg")
     figures = {path.name: path for path in drawn if not path.name.endswith(NARROW)}
-    notebook = stills.with_stand_ins(cells.as_notebook(page, executed), figures)
-    html = quarto.render(context.tools["quarto"], source, notebook, figures).decode()
-    html = bulk.put_back(stills.put_in(html, figures), executed.bulk)
-    return Rendered(html.encode(), executed)
+    render = partial(quarto.render, context.tools["quarto"], source, form)
+    if form == "typst":  # its columns are as narrow as a phone, and it typesets the tables itself
+        narrow = {name: path.with_suffix(NARROW) for name, path in figures.items()}
+        in_json = {name: json.dumps(piece)[1:-1] for name, piece in executed.bulk.items()}
+        tables = {name: piece for name, piece in in_json.items() if piece.startswith("<table")}
+        return Rendered(render(bulk.put_back(notebook, tables), narrow), executed)
+    html = render(stills.with_stand_ins(notebook, figures), figures).decode()
+    html = stills.put_in(html, figures, for_phones=form == "html")
+    return Rendered(bulk.put_back(html, executed.bulk).encode(), executed)
 
 
 def run_cells(page: cells.Source, results: Results, context: Context) -> cells.Executed:

@@ -8,10 +8,10 @@ from convbook.reporting.page import Page
 from convbook.reporting.players import embed
 
 
-def inside_cnn(page: Page) -> None:
+def inside_cnn(page: Page, name: str = "@fig-inside") -> None:
     """Without data, a figure keeps its still."""
     if obstacle := page.results[CheckedFigure].agreement.obstacle:
-        say(f"@fig-inside is a still here, because {text(obstacle)}.")
+        say(f"{name} is a still here, because {text(obstacle)}.")
         return
     run = page.results[SingleRun]
     examples = page.results[Dataset].examples

@@ -8,7 +8,7 @@ import pandas as pd
 from convbook.duck.results import THRESHOLD, Drawn, LearnedKernel, Marked, Outcome
 from convbook.reporting.markup import aside, table
 from convbook.reporting.page import Page
-from convbook.reporting.players import try_link
+from convbook.reporting.players import Link, try_link
 from convbook.reporting.words import count, listing, whole
 from convbook.tables import row, where
 
@@ -135,28 +135,32 @@ def against_one_kernel(page: Page) -> str:
     )
 
 
-def around_the_cutoff(page: Page) -> str:
+def around_the_cutoff(page: Page, link: Link = try_link) -> str:
     cutoff = page.results[LearnedKernel].runs["cutoff"][0]
     under, over = (f"{share * cutoff:.3g}" for share in (0.97, 1.03))
     return (
-        f"{try_link(f'Train at {under}', 'kernel', step=under)}, just under the cutoff. "
-        f"{try_link(f'Now try {over}', 'kernel', step=over)}."
+        f"{link(f'Train at {under}', 'kernel', step=under)}, just under the cutoff. "
+        f"{link(f'Now try {over}', 'kernel', step=over)}."
     )
 
 
-def a_start_that_dies(page: Page) -> str:
+def a_start_that_dies(page: Page, link: Link = try_link) -> str:
     """Links to a start that learns at one step size and dies at the next, whatever the rounding."""
     runs = page.results[Marked].runs
-    sure = runs[~runs["fragile"]].pivot(index="start", columns="step_size", values="outcome")
-    for smaller, larger in pairwise(sure.columns):
-        turning = sure.index[(sure[smaller] == Outcome.LEARNED) & (sure[larger] == Outcome.DEAD)]
-        if len(turning):
-            start = turning[0]
-            lives = try_link(f"Start {start} at {smaller:g}", "marking", start=start, step=smaller)
-            dies = try_link(f"this start at {larger:g}", "marking", start=start, step=larger)
-            return f"{lives} learns. Now try {dies}, and watch its hidden maps go dark."
-    largest = runs["step_size"].max()
-    return f"See what {try_link(f'a step size of {largest:g}', 'marking', step=largest)} does."
+    sure = runs[~runs["fragile"]]
+    next_size = dict(pairwise(runs["step_size"].unique()))
+    learned = where(sure, outcome=Outcome.LEARNED)[["start", "step_size"]]
+    raised = learned.assign(
+        smaller=learned["step_size"], step_size=learned["step_size"].map(next_size)
+    )
+    pairs = raised.merge(where(sure, outcome=Outcome.DEAD))
+    if pairs.empty:
+        largest = runs["step_size"].max()
+        return f"See what {link(f'a step size of {largest:g}', 'marking', step=largest)} does."
+    start, smaller, larger = row(pairs.nsmallest(1, "dead_step"))[["start", "smaller", "step_size"]]
+    lives = link(f"Start {start} at {smaller:g}", "marking", start=start, step=smaller)
+    dies = link(f"this start at {larger:g}", "marking", start=start, step=larger)
+    return f"{lives} learns. Now try {dies}, and watch its hidden maps go dark."
 
 
 def outcomes(page: Page) -> None:

@@ -63,7 +63,7 @@ def run(version: str, *arguments: str, folder: Path) -> str:
     return done.stdout
 
 
-def render(version: str, source: str, notebook: str, figures: dict[str, Path]) -> bytes:
+def render(version: str, source: str, form: str, notebook: str, figures: dict[str, Path]) -> bytes:
     """Render an executed notebook in place of report/<source>, in a scratch copy of that folder."""
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:
         folder = shutil.copytree(PROJECT / "report", Path(scratch) / "report")
@@ -74,5 +74,5 @@ def render(version: str, source: str, notebook: str, figures: dict[str, Path]) -
         page = (folder / source).with_suffix(".ipynb")
         (folder / source).unlink()  # or Quarto takes the notebook for a by-product of it
         page.write_text(notebook, encoding="utf-8")
-        run(version, "render", page.name, "--no-execute", folder=folder)
-        return page.with_suffix(".html").read_bytes()
+        run(version, "render", page.name, "--to", form, "--no-execute", folder=folder)
+        return page.with_suffix(".pdf" if form == "typst" else ".html").read_bytes()

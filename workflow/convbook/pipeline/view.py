@@ -4,9 +4,11 @@ Nothing is ever read back from it, and it is compared with the store by content.
 """
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -157,9 +159,19 @@ def warn_if_behind(folder: Path) -> None:
         print(f"convbook: {folder / PAGE} is now behind its tables; {renewal}", file=sys.stderr)
 
 
+def wait_for_turn(folder: Path) -> None:
+    """Two targets of one build may publish to one folder. Hold it until this process ends."""
+    import fcntl  # here, so that a notebook can read results on a system without it
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # some clusters' file systems have no flock
+        fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
+
+
 if __name__ == "__main__":
     order = json.loads(Path(sys.argv[1]).read_bytes())
     try:
+        wait_for_turn(Path(order["folder"]))
         publish(Path(order["folder"]), order["entries"], order["whole"])
     except (UserError, OSError) as error:
         sys.exit(f"convbook: {error}")

@@ -69,11 +69,12 @@ class Pipeline:
         shown: BaseModel | dict[str, BaseModel],
         target: str = "",
         quoted: Sequence[str] = (),
+        form: str = "html",
         **names: str | Callable[[], str],
     ) -> dict[str, Callable]:
         """The params of a rule that renders report/<source>, and may read the settings `shown`.
 
-        It may also quote some modules, comments and all.
+        It may also quote some modules, comments and all. `form` is one of Quarto's formats.
         """
 
         def context() -> dict[str, object]:
@@ -89,7 +90,9 @@ class Pipeline:
 
         earlier = Earlier(but_for_files=sources.PROSE, most=1)
         files = sources.below("report")
-        return self.script("render_page", files, source=source, context=context, earlier=earlier)
+        return self.script(
+            "render_page", files, source=source, form=form, context=context, earlier=earlier
+        )
 
     def quarto(self, wildcards: Any) -> list[str]:
         """An input for a rule that runs Quarto: its installation, if that is still to be done."""

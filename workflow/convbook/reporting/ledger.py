@@ -1,7 +1,7 @@
 """The claims on the page: beside their evidence, as a tally, and in full."""
 
 from collections import Counter
-from itertools import starmap
+from itertools import islice, starmap
 from string import ascii_lowercase
 
 import pandas as pd
@@ -14,6 +14,7 @@ from convbook.reporting.verdicts import Verdict
 from convbook.reporting.words import count, listing
 
 UPHELD = (Verdict.EXACT, Verdict.CLOSE, Verdict.HOLDS, Verdict.SAME)
+MOST_ON_A_SLIDE = 8
 MEANINGS = {
     Verdict.EXACT: "equal at the printed precision",
     Verdict.CLOSE: "a number within a stated tolerance",
@@ -68,6 +69,11 @@ def _item(name: str, entry: Entry) -> str:
     )
 
 
+def _refutation(name: str, entry: Entry) -> str:
+    reason = f", because {text(entry.condition)}" if entry.condition else ""
+    return f"<small>“{text(entry.stated.claim)}” ({text(name)}) <b>is false</b>{reason}.</small>"
+
+
 def claims(page: Page, *ids: str) -> None:
     """One line that opens into the ledger's rows for these ids. A user's picture has none."""
     if Ledger not in page.results:
@@ -76,10 +82,7 @@ def claims(page: Page, *ids: str) -> None:
     tally = Counter(entry.verdict for entry in chosen.values())
     chips = (_chip(verdict, str(tally[verdict])) for verdict in Verdict if tally[verdict])
     refuted = (
-        f"<small><b>{text(name)} is false:</b> “{text(entry.stated.claim)}”."
-        f"{_condition(entry)}</small>"
-        for name, entry in chosen.items()
-        if entry.verdict == Verdict.FALSE
+        _refutation(name, entry) for name, entry in chosen.items() if entry.verdict == Verdict.FALSE
     )
     line = f"{count(len(chosen), 'claim')} checked: {' '.join(chips)}{''.join(refuted)}"
     items = "".join(starmap(_item, chosen.items()))
@@ -121,8 +124,8 @@ def accuracies_found(page: Page) -> str:
         )
     others = [f"{n} {verdict}" for verdict, n in tally.most_common() if verdict != Verdict.EXACT]
     return (
-        f"{tally[Verdict.EXACT]} of the digits chapter’s {tally.total()} accuracies came out of "
-        f"real training to all four decimals{f' ({listing(others)})' if others else ''}."
+        f"Real training gives {tally[Verdict.EXACT]} of the digits chapter’s {tally.total()} "
+        f"accuracies to all four decimals{f' ({listing(others)})' if others else ''}."
     )
 
 
@@ -147,6 +150,17 @@ def verdicts_found(page: Page) -> str:
     }
     counts = listing(f"{number} {fate}" for fate, number in groups.items() if number)
     return f"Of {len(entries)} statements that we put to a test, {counts}."
+
+
+def surprises(page: Page) -> str:
+    """The claims that failed, or hold only under a condition, as a list."""
+    lines = (
+        f"- {_chip(entry.verdict)} {text(entry.stated.claim)}.{_condition(entry)}"
+        for verdict in (Verdict.FALSE, Verdict.CONDITIONAL)
+        for entry in page.results[Ledger].entries
+        if entry.verdict == verdict
+    )
+    return "\n".join(islice(lines, MOST_ON_A_SLIDE))
 
 
 def in_full(page: Page) -> None:

@@ -1,6 +1,7 @@
 """Hand data and scripts to the interactive figures in report/players."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -11,6 +12,8 @@ from convbook.reporting import palette
 from convbook.reporting.markup import html
 from convbook.reporting.packing import packed
 
+Link = Callable[..., str]
+
 
 def embed(name: str, **data: object) -> None:
     html(f'<script type="application/json" id="data-{name}">{set_aside(packed(**data))}</script>')
@@ -19,6 +22,11 @@ def embed(name: str, **data: object) -> None:
 def try_link(label: str, figure: str, **settings: object) -> str:
     """A link that sets a live figure up and starts it, as report/players/address.js reads it."""
     return f"[{label}](#fig-{figure}?{urlencode(settings | {'train': 1})})"
+
+
+def unlinked(label: str, figure: str, **settings: object) -> str:
+    """In place of `try_link` on a slide, whose figures have no address."""
+    return label
 
 
 def as_map(values: np.ndarray) -> dict[str, object]:

@@ -19,12 +19,15 @@ def with_stand_ins(markdown: str, figures: dict[str, Path]) -> str:
     return markdown
 
 
-def put_in(page: str, figures: dict[str, Path]) -> str:
+def put_in(page: str, figures: dict[str, Path], for_phones: bool) -> str:
     def picture(image: re.Match) -> str:
         tag, stand_in, name = image.group(0, 1, 2)
         wide = figures[name]
+        tag = tag.replace(stand_in, _address(wide))
+        if not for_phones:
+            return tag
         narrow = f'<source media="{PHONE}" srcset="{_address(wide.with_suffix(NARROW))}">'
-        return f"<picture>{narrow}{tag.replace(stand_in, _address(wide))}</picture>"
+        return f"<picture>{narrow}{tag}</picture>"
 
     return IMAGE.sub(picture, page)
 
