@@ -274,6 +274,7 @@ def test_an_edited_net_gets_a_true_report(project, visit, dataset):
     assert measured["Parameters trained with a frozen backbone"] == "645"
 
     page = visit(project.results / "report.html")
+    assert "nn.Conv2d(1, first, 5, padding=2)" in page.locator("pre").first.inner_text()
     assert "5×5 convolution" in page.inner_text("#tbl-layers")
     assert "train the net with stochastic gradient descent" in page.inner_text("body")
     assert "layers 7 to 8" in page.inner_text("body")
@@ -329,7 +330,7 @@ def test_a_file_that_the_net_reads_counts_or_is_refused(project):
 
 
 def test_a_net_that_the_page_cannot_compute_keeps_its_still(project, visit):
-    project.edit("report/players/layers.js", "Math.max(value, 0)", "Math.abs(value)")
+    project.edit("report/players/layers.js", "Math.max(x[n], 0)", "Math.abs(x[n])")
     project.run()
     page = visit(project.results / "report.html")
     assert page.locator('[data-player="inside"] img').is_visible()

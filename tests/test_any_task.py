@@ -187,7 +187,7 @@ def test_the_whole_chapter_on_a_folder_of_images(project, tmp_path, visit):
     assert f"The target is the classes {NAMES[2]}, b|c and {NAMES[4]}, with 60" in prose
     everything = " ".join([prose, *page.locator("img").evaluate_all("all => all.map(i => i.alt)")])
     assert not re.findall(r"(?i).{20}(?:\bdigit(?!s chapter|s[.\t=])|8×8|stroke).{20}", everything)
-    assert page.locator(".live").count() == 4
+    assert page.locator(".live").count() == 5
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     (root / "NA" / "1.png").unlink()

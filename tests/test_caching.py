@@ -37,8 +37,9 @@ def test_nothing_reruns_after_moving_the_project_and_touching_every_file(project
         ("report/sections/_why.qmd", "ruinous", "costly", RENDER),
         ("report/players/layers.js", "0.01", "0.02", {"check_figure", *RENDER}),
         (f"{LIBRARY}/cnn/figures.py", '"accuracy")', '"score")', {"plot_cnn", *RENDER}),
-        (f"{LIBRARY}/duck/backprop.py", "1e12", "1e13", KERNEL | MARKING),
+        (f"{LIBRARY}/duck/backprop.py", "float32(0.5)", "float32(0.6)", KERNEL | MARKING),
         (f"{LIBRARY}/training/lanes/trainer.py", "12_000", "6_000", SEEDS | {"check_trainers"}),
+        (f"{LIBRARY}/cnn/net.py", "# 128", "# which the page quotes", RENDER),
         (f"{LIBRARY}/cnn/net.py", "ReLU", "Tanh", SEEDS | REPLAYS),
         (f"{LIBRARY}/cnn/claims.py", "less than one point", "under a point", READERS),
         ("config/published.yaml", "0.9867", "0.9", READERS),
@@ -58,8 +59,8 @@ def test_restyling_retrains_nothing(project):
 
 
 def test_comments_docstrings_and_formatting_rerun_nothing(project):
-    project.edit(f"{LIBRARY}/cnn/net.py", "# 128", "# so many")
-    project.edit(f"{LIBRARY}/cnn/net.py", "The head begins", "The top begins")
+    project.edit(f"{LIBRARY}/cnn/anatomy.py", "# never trained", "# not trained")
+    project.edit(f"{LIBRARY}/cnn/anatomy.py", "The head begins", "The top begins")
     project.edit(f"{LIBRARY}/cnn/claims.py", "Claims about", "What is said of")
     project.edit(f"{LIBRARY}/transfer/claims.py", "The verdict under equal", "A helper: equal")
     project.edit("workflow/rules/duck.smk", "Learn the edge", "Find the edge")
@@ -67,8 +68,9 @@ def test_comments_docstrings_and_formatting_rerun_nothing(project):
     project.edit("config/config.yaml", "starts: 32", "starts: 33")  # the quick config has its own
     project.edit("config/config.yaml", "repeats: 3", "repeats: 4")  # of a study
     narrower = ["--line-length", "60", "--config", "format.quote-style='single'"]
+    unquoted = ["--exclude", "**/cnn/net.py,**/training/plain.py"]  # which the page shows
     subprocess.run(
-        [sys.executable, "-m", "ruff", "format", *narrower, "workflow"],
+        [sys.executable, "-m", "ruff", "format", *narrower, *unquoted, "workflow"],
         cwd=project.root,
         check=True,
     )

@@ -1,4 +1,7 @@
+import inspect
+import re
 from dataclasses import replace
+from importlib import import_module
 
 import judge_claims
 import numpy as np
@@ -15,6 +18,7 @@ from convbook.duck.results import Drawn, LearnedKernel, Marked
 from convbook.kernels import probes
 from convbook.kernels.results import Probes
 from convbook.pipeline import files
+from convbook.reporting.published import read_published
 from convbook.reporting.verdicts import Verdict, compare
 from convbook.transfer.results import Sweeps, Tasks
 
@@ -156,6 +160,7 @@ def gap(name, low, high, **where):
 
 
 FAR, NEAR = {"shuffled": 1}, {"shuffled": 0}
+LEARNED = ("marking_runs", {}, {"outcome": "learned"})
 # A judge, evidence for its claim, and the change that turns the evidence against it.
 EVIDENCE = [
     (
@@ -206,18 +211,33 @@ EVIDENCE = [
         [],
         ("kernel_cutoffs", {"picture": "twice the size"}, {"observed": 0.06}),
     ),
-    ("duck.one_kernel", [], ("marking_controls", {}, {"one_kernel_suffices": True})),
+    (
+        "duck.one_kernel",
+        [("marking_controls", {}, {"right_to_learn": 1024})],
+        ("marking_controls", {}, {"right_to_learn": 996}),
+    ),
+    ("duck.blind_at_the_eye", [], ("marking_controls", {}, {"one_kernel_suffices": True})),
     ("duck.linear", [], ("marking_controls", {}, {"inner_gap": 0.1})),
     ("duck.gate", [], ("marking_controls", {}, {"gradient_through_shut": 0.1})),
     (
         "duck.learns",
-        [("marking_runs", {}, {"outcome": "learned"})],
+        [LEARNED],
         ("marking_runs", {}, {"outcome": "dead"}),
     ),
     (
         "duck.other_starts",
-        [("marking_controls", {}, {"map_likeness": 0.5})],
+        [LEARNED, ("marking_controls", {}, {"map_likeness": 0.5})],
         ("marking_controls", {}, {"map_likeness": 0.99}),
+    ),
+    (
+        "duck.other_starts",
+        [LEARNED, ("marking_controls", {}, {"map_likeness": 0.5})],
+        ("marking_runs", {"start": 3}, {"outcome": "dead"}),
+    ),
+    (
+        "transfer.tuning_comes_first",
+        [gap("fading_gaps", 1, 2), gap("fading_gaps", -2, -1, second="scratch", **FAR)],
+        gap("fading_gaps", -2, -1, n_train=10, **NEAR),
     ),
 ]
 
@@ -239,6 +259,27 @@ def test_claims_that_something_can_happen_are_inconclusive_until_it_does(results
     plant(results, *gap("fading_gaps", -1, 1))
     plant(results, "marking_runs", {}, {"hidden_gradient": 1})
     assert {verdict(results, config, judge) for judge in judges} == {Verdict.INCONCLUSIVE}
+
+
+def test_one_standard_cannot_both_fail_a_kernel_and_pass_a_net_that_is_no_better(results, config):
+    kernel = ((results[Marked].outputs.best_kernel > 0.5) == results[Drawn].scene.mask).sum()
+    runs = results[Marked].runs.query("outcome in ['learned', 'stalled']")
+    needed = results[Marked].controls.right_to_learn
+    assert list(runs.outcome == "learned") == list(runs.last_right >= needed)
+    assert (verdict(results, config, "duck.one_kernel") == Verdict.FALSE) == (kernel >= needed)
+
+
+def test_a_rule_names_every_other_verdict_that_its_judge_can_give():
+    ways = {
+        "conditional": r"CONDITIONAL|only_if\(|_under_each\(",
+        "inconclusive": r"INCONCLUSIVE|above\(|below\(|_same\(|_far_out\(",
+    }
+    for name in filter(None, (claim.judge for claim in read_published().claims)):
+        subject, function = name.split(".")
+        judge = getattr(import_module(f"convbook.{subject}.claims"), function)
+        for word, way in ways.items():
+            if re.search(way, inspect.getsource(judge)):
+                assert word in judge.__doc__.lower(), name
 
 
 def test_no_verdict_on_distant_targets_without_one(results, config):

@@ -9,13 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from convbook.duck import controls, kernel, net, theory
+from convbook.duck import controls, grid, kernel, net, theory
 from convbook.duck.drawing import read_drawing
 from convbook.duck.results import Scene
 from convbook.errors import UserError
 from convbook.kernels.convolution import SOBEL
 
 seeds, sides = st.integers(0, 2**32 - 1), st.integers(8, 21)
+
+
+def run_of(scene, seed, step_size, steps):
+    return net.train(scene, net.random_start(seed), step_size, steps)
 
 
 def torch_net(weights, picture, relu=True):
@@ -43,15 +47,14 @@ def test_backward_matches_autograd(seed, rows, columns, relu):
 
 
 def test_training_follows_autograd_step_for_step(scene):
-    run, weights = net.train(scene, 3, 0.05, 60), net.random_start(3).astype(float)
+    run, weights = run_of(scene, 3, 0.05, 60), net.random_start(3).astype(float)
     for step in range(61):
         loss, gradient = loss_and_gradient(weights, scene)
         marked = torch_net(torch.tensor(weights), scene.picture).numpy() > 0.5
         assert run.loss[step] == pytest.approx(loss, rel=1e-4)
         assert abs(run.right[step] - (marked == scene.mask).sum()) <= 1
-        if step in run.frames:
-            np.testing.assert_allclose(run.weights[run.frames == step][0], weights, atol=1e-4)
-        weights = weights - 0.05 * gradient
+        last, weights = weights, weights - 0.05 * gradient
+    np.testing.assert_allclose(run.weights, last, atol=1e-4)
 
 
 @given(seeds, sides, sides, st.floats(0.05, 1.05))
@@ -73,7 +76,7 @@ def test_the_cutoff_found_by_trial_is_the_predicted_one(scene):
 
 @pytest.mark.parametrize("step_size", [30, 1e6])
 def test_divergence_is_a_finite_result(scene, config, step_size):
-    run = net.train(scene, 0, step_size, 100)
+    run = run_of(scene, 0, step_size, 100)
     assert net.describe(run, scene.mask, 100, 0.9).outcome == "diverged"
     row, replay = kernel.experiment(scene.picture, step_size, config.kernel_learning)
     assert row.diverged
@@ -81,30 +84,62 @@ def test_divergence_is_a_finite_result(scene, config, step_size):
 
 
 def test_a_dead_run_names_the_layer_and_the_step_of_its_death(scene):
-    runs = {seed: net.train(scene, seed, 0.8, 200) for seed in range(4)}
+    runs = {seed: run_of(scene, seed, 0.8, 200) for seed in range(4)}
     rows = {seed: net.describe(run, scene.mask, 200, 0.9) for seed, run in runs.items()}
     seed = next(seed for seed, row in rows.items() if row.outcome == "dead")
     layer, step = rows[seed].dead_layer, rows[seed].dead_step
     for steps, alive in ((step - 1, True), (step, False)):
-        hidden = net.inspect(scene, net.train(scene, seed, 0.8, steps).weights[-1]).hidden
+        hidden = net.inspect(scene, run_of(scene, seed, 0.8, steps).weights).hidden
         assert hidden[layer - 1].any() == alive
 
 
 def test_a_run_that_has_stopped_moving_is_recorded_to_its_end(scene):
-    runs = (net.train(scene, seed, 0.8, 400) for seed in range(9))
-    run = next(run for run in runs if np.array_equal(run.weights[-1], run.weights[-3]))
-    assert (len(run.loss), run.frames[-1]) == (401, 400)
-    assert run.loss[-1] == pytest.approx(loss_and_gradient(run.weights[-1], scene)[0], rel=1e-5)
+    pairs = ([run_of(scene, seed, 0.8, steps) for steps in (400, 300)] for seed in range(9))
+    run = next(run for run, earlier in pairs if np.array_equal(run.weights, earlier.weights))
+    assert len(run.loss) == 401
+    assert run.loss[-1] == pytest.approx(loss_and_gradient(run.weights, scene)[0], rel=1e-5)
     assert run.loss[-1] == pytest.approx(scene.mask.var(), rel=1e-5)  # the best constant answer
 
 
 def test_a_run_that_hardly_moves_has_stalled(scene):
-    assert net.describe(net.train(scene, 0, 1e-6, 9), scene.mask, 9, 0.9).outcome == "stalled"
+    assert net.describe(run_of(scene, 0, 1e-6, 9), scene.mask, 9, 0.9).outcome == "stalled"
 
 
 def test_one_kernel_suffices_for_a_brightness_threshold_but_not_the_duck(scene):
     assert controls.one_kernel_suffices(Scene(scene.picture, scene.picture > 0.6))
     assert not controls.one_kernel_suffices(scene)
+
+
+def test_the_size_of_the_maps_is_measured_and_not_read_back(scene, monkeypatch):
+    assert controls.smallest_map(scene) == (32, 32)
+    flat = net._flat
+
+    def without_the_rim(scene, grid, precision):
+        inside = np.pad(np.ones((30, 30), precision), 1)
+        return [*flat(scene, grid, precision)[:2], grid.flatten(inside)]
+
+    monkeypatch.setattr(net, "_flat", without_the_rim)
+    assert controls.smallest_map(scene) == (30, 30)
+
+
+@pytest.mark.parametrize("spoil", [lambda g: 1.01 * g, lambda g: g + 1e-5 * (g == 0)])
+def test_a_wrong_backward_pass_differs_from_the_nudged_loss(scene, monkeypatch, spoil):
+    start = net.random_start(0)
+    assert controls.relu_gate(scene, start).gate_error < 1e-5
+    seen = net.inspect(scene, start)
+    spoilt = seen._replace(hidden_gradients=spoil(seen.hidden_gradients))
+    monkeypatch.setattr(net, "inspect", lambda *_: spoilt)
+    assert controls.relu_gate(scene, start).gate_error > 1e-3
+
+
+def test_only_runs_on_the_edge_are_fragile(scene, config):
+    def fragile(step_size):
+        starts = map(net.random_start, range(8))
+        runs = ((net.train(scene, start, step_size, 3000), scene, start) for start in starts)
+        return [grid.is_fragile(*run, step_size, config.marking) for run in runs]
+
+    assert not any(fragile(0.02))
+    assert any(fragile(0.2))
 
 
 def test_map_likeness_ignores_the_order_of_maps():
@@ -141,7 +176,8 @@ def test_freshly_compiled_and_cached_code_round_alike(tmp_path):
     code = (
         "import numpy as np; from convbook.duck import net, results;"
         "picture = np.random.default_rng(0).random((32, 32));"
-        "print(net.train(results.Scene(picture, picture > 0.7), 0, 0.2, 200).weights[-1].tobytes())"
+        "scene = results.Scene(picture, picture > 0.7);"
+        "print(net.train(scene, net.random_start(0), 0.2, 200).weights.tobytes())"
     )
     env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
     fresh, cached = (subprocess.check_output([sys.executable, "-c", code], env=env) for _ in "12")

@@ -123,5 +123,5 @@ def test_extreme_settings_give_a_truthful_report(project, visit):
     page = visit(project.results / "report.html")
     for button in page.get_by_role("button", name="Step", exact=True).all():
         button.click()
-    assert page.locator(".live").count() == 4
+    assert page.locator(".live").count() == 5
     assert not re.findall(r"(?i).*\b(?:nan|inf|infinity|undefined)\b.*", page.inner_text("body"))

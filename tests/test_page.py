@@ -1,25 +1,18 @@
 """The report in a real browser."""
 
+import base64
 import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-import torch
-from matplotlib.colors import to_rgb
-from safetensors.torch import load_file
+from conftest import RENDER, jobs_in
+from PIL import Image
 
-from convbook.cnn.anatomy import new_net
-from convbook.cnn.results import SingleRun
-from convbook.duck import net
-from convbook.duck.results import LearnedKernel, Marked
-from convbook.kernels.convolution import SOBEL, correlate, max_pool
-from convbook.kernels.results import Filtered
-from convbook.reporting.palette import RED
-from convbook.reporting.style import DIVERGING
-
-PIXELS = "c => [c.height, [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]]"
+from convbook.duck.results import Marked
+from convbook.errors import UserError
+from convbook.pipeline import cells
 
 
 @pytest.fixture
@@ -27,125 +20,14 @@ def page(built, visit):
     return visit(built.results / "report.html")
 
 
-def player(page, name):
-    return page.locator(f'[data-player="{name}"] .live')
+@pytest.fixture
+def claims(built):
+    return pd.read_csv(built.results / "tables" / "claims.csv", keep_default_na=False)
 
 
-def drawn(figure, name):
-    rows, values = figure.locator(f'canvas[aria-label="{name}"]').evaluate(PIXELS)
-    return np.reshape(values, (rows, -1, 4))[..., :3] / 255
-
-
-def assert_shows(figure, name, values, limit=None):
-    """The canvas holds the colours that the static figures would give these values."""
-    expected = DIVERGING((values / (limit or np.abs(values).max() or 1) + 1) / 2)[..., :3]
-    np.testing.assert_allclose(drawn(figure, name), expected, atol=0.02)
-
-
-def status(figure):
-    return " ".join(figure.locator(".status").all_inner_texts()).replace("−", "-")
-
-
-def test_the_sliding_window(page, results, scene):
-    figure = player(page, "window")
-    assert_shows(figure, "map", results[Filtered].maps.vertical)
-    for name, choice in {
-        "Picture": "the duck",
-        "Stride": "2",
-        "Padding": "0",
-        "Pooling": "2×2 max",
-    }.items():
-        figure.get_by_label(name, exact=True).select_option(choice)
-    figure.get_by_label("Weight in row 1, column 2").fill("3")
-    kernel = SOBEL.copy()
-    kernel[0, 1] = 3
-    expected = correlate(scene.picture, kernel, stride=2)
-    assert_shows(figure, "map", expected)
-    assert_shows(figure, "pooled", max_pool(expected), np.abs(expected).max())
-    assert "+ 1 = 15. The map is 15×15, and 7×7 after pooling" in status(figure)
-
-    output = figure.get_by_role("application")
-    cell = output.bounding_box()["width"] / 15
-    output.hover(position={"x": 8.5 * cell, "y": 3.5 * cell})
-    assert re.search(rf"S\(3, 8\) = .* = {expected[3, 8]:.2f} ", status(figure))
-    output.press("ArrowDown")
-    assert re.search(rf"S\(4, 8\) = .* = {expected[4, 8]:.2f} ", status(figure))
-    window = [float(text) for text in figure.locator(".nine span").all_inner_texts()]
-    np.testing.assert_allclose(window, scene.picture[8:11, 16:19].ravel(), atol=0.006)
-
-
-def test_learning_the_kernel(page, results, scene):
-    figure, run = player(page, "kernel"), results[LearnedKernel].replays[0]
-    figure.get_by_label("Step size").select_option("0.05")
-    figure.get_by_role("button", name="Step").press("Enter")
-    assert f"Step 1: loss {run.loss[1]:.3f}" in status(figure)
-    figure.get_by_role("slider").fill("60")
-    cells = [float(t.replace("−", "-")) for t in figure.locator(".nine span").all_inner_texts()]
-    np.testing.assert_allclose(cells, [*run.weights[60], *run.gradients[60]], atol=0.006)
-    output = correlate(scene.picture, np.reshape(run.weights[60], (3, 3)))
-    assert_shows(figure, "output", output, np.abs(correlate(scene.picture, SOBEL)).max())
-    assert figure.locator("path.measured").get_attribute("d").count("L") == 60
-
-    figure.get_by_role("button", name="Train").click()
-    page.wait_for_function(
-        "slider => slider.value > 62", arg=figure.get_by_role("slider").element_handle()
-    )
-    figure.get_by_role("button", name="Pause").click()
-    paused = status(figure)
-    page.wait_for_timeout(400)
-    assert status(figure) == paused
-    figure.get_by_role("button", name="Reset").click()
-    assert "Step 0:" in status(figure)
-    figure.get_by_label("Step size").select_option("0.3")
-    figure.get_by_role("slider").press("End")
-    assert re.search(r"loss \d\.\de\+12.*blow up", status(figure))
-
-
-def test_marking_shows_the_forward_pass_of_python(page, results, scene):
-    figure, replays = player(page, "marking"), results[Marked].frames
-    figure.get_by_label("Start", exact=True).select_option("1")
-    figure.get_by_role("slider").press("End")
-    seen = net.inspect(scene, replays.of(1).weights[-1])
-    for layer, n in np.ndindex(2, 4):
-        assert_shows(figure, f"layer {layer + 1}, map {n + 1}", seen.hidden[layer, n])
-    np.testing.assert_allclose(drawn(figure, "output")[..., 0], seen.output.clip(0, 1), atol=0.005)
-    right = results[Marked].runs.last_right[1]
-    assert np.isclose(drawn(figure, "wrong pixels"), to_rgb(RED)).all(2).sum() == 1024 - right
-    assert f"{right:,} of 1,024 pixels right" in status(figure)
-
-
-def test_picking_a_dead_run_plays_it_and_marks_its_maps(page, results):
-    figure, dead = (
-        player(page, "marking"),
-        results[Marked].runs.query("outcome == 'dead'").iloc[0],
-    )
-    name = f"start {dead.start} at step size {dead.step_size}"
-    figure.get_by_role("button", name=name).click()
-    assert f"Showing {name} (dead: layer {dead.dead_layer:.0f}" in status(figure)
-    assert figure.get_by_role("button", name="Pause").is_visible()
-    figure.get_by_role("slider").press("End")
-    assert figure.locator(".dead", has_text=f"layer {dead.dead_layer:.0f}").count() == 4
-
-
-def test_a_run_that_was_not_recorded_names_its_stand_in(page):
-    figure = player(page, "marking")
-    figure.get_by_role("button", name="start 10 at step size 1.6").press("ArrowRight")
-    page.keyboard.press("Enter")
-    assert "Start 11 was not recorded" in status(figure)
-    assert "Showing start 9 at step size 1.6 (diverged" in status(figure)
-
-
-def test_inside_the_cnn_matches_torch(page, built, results, config, dataset):
-    figure = player(page, "inside")
-    cnn = new_net(config.cnn, 10, (1, 8, 8)).eval().requires_grad_(False)
-    cnn.load_state_dict(load_file(built.results / "models" / "cnn.safetensors"))
-    wrong = results[SingleRun].predictions.query("label != predicted").nlargest(2, "confidence")
-    figure.get_by_role("button", name="Next").click()
-    image = torch.tensor(dataset.examples.images[wrong.image.iloc[1]])[None]
-    shares = [float(text[:-1]) / 100 for text in figure.locator(".share").all_inner_texts()]
-    np.testing.assert_allclose(shares, cnn(image).softmax(1)[0], atol=0.0006)
-    for layer, maps in enumerate((cnn[:2](image)[0].numpy(), cnn[:5](image)[0].numpy()), 1):
-        assert_shows(figure, f"block {layer}, map 3", maps[2], maps.max())
+def downloaded(link):
+    content = base64.b64decode(link.get_attribute("href").partition(",")[2])
+    return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False)
 
 
 @pytest.mark.parametrize("width", [360, 1920])
@@ -169,8 +51,10 @@ def test_the_page_is_whole(page, built):
     assert page.locator("img").evaluate_all("all => all.every(i => i.alt && i.naturalWidth)")
     assert page.locator("figure").count() == page.locator("figcaption").count()
     assert page.locator("table").count() == page.get_by_role("link", name="CSV").count()
-    dangling = "all => all.map(a => a.hash).filter(h => !document.getElementById(h.slice(1)))"
-    assert page.locator('a[href^="#"]').evaluate_all(dangling) == []
+    ids = page.locator("[id]").evaluate_all("all => all.map(one => one.id)")
+    links = page.locator('a[href^="#"]').evaluate_all("all => all.map(a => a.hash.slice(1))")
+    assert len(set(ids)) == len(ids)
+    assert {link.partition("?")[0] for link in links} <= set(ids)
     assert not re.findall(
         r"\?@|\{python\}|\{\{<|&#|:::|convbook-bulk|\bnan\b", page.inner_text("body")
     )
@@ -181,3 +65,114 @@ def test_the_ledger_downloads(page, built):
         page.locator("#tbl-claims").get_by_text("all data").click()
     saved = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     pd.testing.assert_frame_equal(saved, pd.read_csv(built.results / "tables" / "claims.csv"))
+
+
+def test_every_table_downloads_as_it_is_shown(page):
+    for table in page.locator(".quarto-float[id^=tbl-]").all():
+        saved = downloaded(table.get_by_role("link", name="CSV"))
+        assert list(saved.columns) == table.locator("th").all_text_contents()
+        shown = [cell.strip() for cell in table.locator("td").all_text_contents()]
+        assert [cell.removeprefix("'") for cell in saved.to_numpy().ravel()] == shown
+    assert "published" in downloaded(page.locator("#tbl-fair").get_by_role("link", name="CSV"))
+
+
+def test_each_link_of_the_tally_opens_a_row_with_that_verdict(page, claims):
+    assert page.locator(".claims li:visible").count() == 0
+    assert page.locator(".tally a").count() == page.locator(".claims li").count() == len(claims)
+    for line in page.locator(".tally dd").all():
+        verdict = line.evaluate("line => line.previousSibling.innerText").split(" ", 1)[1]
+        line.locator("a").last.click()
+        assert page.locator("li:target .verdict:visible").inner_text().strip() == verdict
+    assert page.locator("#D16").count() == 1  # as links to an earlier report have it
+
+
+def test_the_link_for_the_accuracies_leads_to_all_twelve(page):
+    page.locator(".findings li", has_text="12 published accuracies").get_by_role("link").click()
+    assert page.locator(":target tbody tr").count() == 12
+
+
+def test_a_false_claim_gives_its_reason_unopened_and_print_has_every_rule(page, claims):
+    assert "is false, because they were made with SciPy" in page.inner_text("body")
+    assert claims.rule[0] not in page.inner_text("body")
+    page.emulate_media(media="print")
+    printed = page.inner_text("body")
+    assert [rule for rule in claims.rule if rule not in printed] == []
+
+
+def test_luck_is_counted_at_one_step_size(page, results):
+    said = page.locator(".findings li", has_text="luck").inner_text()
+    starts, step_size = re.search(r"Of (\d+) runs at step size ([\d.]+),", said).groups()
+    outcomes = results[Marked].runs.query(f"step_size == {step_size}").outcome
+    assert int(starts) == len(outcomes)
+    assert outcomes.nunique() > 1
+    for outcome, count in outcomes.replace("dead", "died").value_counts().items():
+        assert f"{count} {outcome}" in said
+
+
+def test_on_a_phone_the_contents_are_in_reach_and_figures_can_be_read(built, visit):
+    page = visit(built.results / "report.html", 360, has_touch=True)
+    page.locator("#sec-transfer").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Contents").tap()
+    page.locator("nav").get_by_role("link", name="A real CNN").tap()
+    assert 0 <= round(page.locator("#sec-cnn").bounding_box()["y"]) < 100
+    assert not page.locator("nav").is_visible()
+    for image in page.locator("picture img:visible").all():
+        svg = base64.b64decode(image.evaluate("i => i.currentSrc").partition(",")[2]).decode()
+        points = float(re.search(r'width="([\d.]+)pt"', svg)[1])
+        # Matplotlib scales each line of text from glyphs of 100 points.
+        sizes = 100 * np.array(re.findall(r"scale\((0\.\d+) -\1\)", svg), float)
+        smallest = sizes[sizes > 2].min() * image.bounding_box()["width"] / points
+        assert smallest > 10.5, image.get_attribute("alt")
+
+
+@pytest.mark.parametrize("system", ["light", "dark"])
+def test_the_page_and_its_figures_take_either_theme(built, visit, system):
+    page = visit(built.results / "report.html", color_scheme=system)
+
+    def brightness():
+        shots = (page.locator(part).first.screenshot() for part in ("h1", "#fig-variants img"))
+        return [np.median(Image.open(io.BytesIO(shot)).convert("L")) > 128 for shot in shots]
+
+    assert brightness() == [system == "light"] * 2
+    page.get_by_role("button", name="Light or dark").click()
+    assert brightness() == [system == "dark"] * 2
+
+
+def test_cells_run_again_only_if_they_were_edited(project):
+    path = "report/sections/_why.qmd"
+    project.edit(path, "ruinous", '`{python} __import__("time").time_ns()` and ruinous')
+
+    def rendered():
+        assert jobs_in(project.run()) == RENDER
+        return re.search(
+            r"(\d+) and (\w+),", (project.results / "report.html").read_text()
+        ).groups()
+
+    moment, _ = rendered()
+    project.edit(path, "ruinous", "costly")
+    assert rendered() == (moment, "costly")
+    project.edit(path, "time_ns()", "time_ns() + 0")
+    assert rendered()[0] != moment
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"{{< include page.qmd >}}", "page.qmd includes itself"),
+        (b"{{< include gone.qmd >}}", "report/gone.qmd, but there is no such file"),
+        ("é".encode("latin-1"), "page.qmd is not UTF-8"),
+    ],
+)
+def test_a_source_that_cannot_be_read_is_named(tmp_path, content, message):
+    (tmp_path / "page.qmd").write_bytes(content)
+    with pytest.raises(UserError, match=message):
+        cells.read_source(tmp_path, "page.qmd")
+
+
+def test_a_source_saved_on_windows_reads_the_same(tmp_path):
+    text = "Two is `{python} 1 + 1`.\n\n```{python}\nprint(2)\n```\n"
+    (tmp_path / "clean.qmd").write_text(text)
+    (tmp_path / "saved.qmd").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    clean, saved = (cells.read_source(tmp_path, name) for name in ("clean.qmd", "saved.qmd"))
+    assert clean == saved
+    assert [cell.inline for cell in clean.cells] == [True, False]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from convbook.errors import UserError
 
 PHOTO = load_sample_image("flower.jpg")
 PETALS = PHOTO[..., 0] > 150
+STRIPES = np.indices(PETALS.shape)[1] // 80 % 2 == 0  # which the picture gives no hint of
 
 
 def save(path, values):
@@ -30,7 +33,9 @@ def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit
     page = visit(home / "report.html")
     text = page.inner_text("body")
     assert f"about {name}, in grey at 32 rows of 48" in text
-    assert "duck" not in text.lower()
+    assert not re.findall("(?i)duck|stroke|dark spot", text)
+    assert set(pd.read_csv(home / "marking_runs.csv").outcome) <= {"stalled", "dead", "diverged"}
+    assert "None of the 36 runs of the three-layer net learned" in text
     assert page.locator(".live").count() == 3
     assert project.planned() == set()
     project.try_commands(page)

@@ -20,7 +20,7 @@ function written(levels) {
 
 function readInto(levels, text) {
   let end = 0;
-  for (const [, word, length = 1] of text.matchAll(/(-|[\da-f]{1,2})(?:\*(\d+))?/g)) {
+  for (const [, word, length = 1] of text.matchAll(/(?:^|\.)(-|[\da-f]{1,2})(?:\*(\d+))?/g)) {
     levels.fill(word === "-" ? UNTOUCHED : Number.parseInt(word, 16), end, end + Number(length));
     end += Number(length);
   }
