@@ -22,7 +22,7 @@ def save(path, values):
 
 def test_a_picture_and_its_mask_get_a_page_of_their_own(project, tmp_path, visit):
     name = "<b>é {x} #2 `a` $(b) {{< meta title >}}.png"
-    picture, mask = save(tmp_path / name, PHOTO), save(tmp_path / "mask.png", PETALS)
+    picture, mask = save(tmp_path / name, PHOTO), save(tmp_path / "mask.png", STRIPES)
     output = project.run("picture", "--config", f"picture={picture}", f"mask={mask}")
     [home] = (project.results / "pictures").iterdir()
     runs = pd.read_csv(home / "kernel_runs.csv")
