@@ -105,7 +105,7 @@ claims:
     judge: cnn.stride
   - {id: D9, claim: Each Sobel kernel answers to transitions in its own direction, judge: kernels.direction}
   - {id: D9, claim: The mean kernel blurs, judge: kernels.blur}
-  - {id: D10, claim: The chapter's figures show the operation of D2, judge: kernels.flip}
+  - {id: D10, claim: The chapter's figures show the sum that it defines, judge: kernels.flip}
   - {id: D11, claim: Parameters of the CNN, published: "6,090", needs: [digits, net], read: [cnn_curves, parameters]}
   - &d11
     id: D11

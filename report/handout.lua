@@ -3,6 +3,7 @@ local LEFT_OUT = {
   ["tbl-kernel-runs"] = true,
   ["tbl-outcomes"] = true,
   ["tbl-d11"] = true,
+  ["tbl-variants"] = true,
   ["tbl-fair"] = true,
   ["tbl-fading"] = true,
 }

@@ -71,7 +71,8 @@ def test_no_quarto_and_no_network_says_how_to_get_it(project, tmp_path, closed_p
 def test_a_failing_render_shows_its_cause_and_keeps_the_last_report(project):
     before = (project.results / "report.html").read_bytes()
     project.edit("report/sections/_why.qmd", "ledger.claims(", "ledger.clams(")
-    assert "has no attribute 'clams'" in project.run(fails=True)
+    output = project.run(fails=True)
+    assert re.search(r"report/sections/_why.qmd, line \d+: (?s:.*)no attribute 'clams'", output)
     assert (project.results / "report.html").read_bytes() == before
     assert project.planned() == RENDER
 

@@ -46,6 +46,7 @@ SLIPS = [
     ("balanced", "rng.permutation(members", "np.arange(members", "every seed"),
     ("balanced", "rng.permutation", "np.random.permutation", "only with rng"),
     ("balanced", "[:size]", "[: size // 3 * 3]", "gives 18"),
+    ("batches", "rng.permutation", "np.random.permutation", "only with rng"),
     ("batches", "found[:steps]", "found", "more than 8"),
     ("batches", "rng.permutation(examples)", "np.arange(examples)", "same order"),
     ("batches", "order[start : start + batch_size]", "rng.permutation(order)[:4]", "repeats"),

@@ -181,6 +181,7 @@ def test_a_picked_run_plays_in_view_and_the_grid_stays_put(page, results, width,
     figure = player(page, "marking")
     dead = results[Marked].runs.query("outcome == 'dead' and not fragile").iloc[0]
     cell = figure.get_by_role("button", name=f"start {dead.start} at step size {dead.step_size}")
+    figure.get_by_label("ReLU").uncheck()  # which the grid's run has
     cell.evaluate("cell => cell.scrollIntoView({block: 'start', inline: 'center'})")
     place = cell.bounding_box()
     page.mouse.click(place["x"] + 5, place["y"] + 5)
@@ -200,7 +201,7 @@ def test_a_run_that_ends_otherwise_than_the_pipelines_says_why(built, visit, tmp
     figure = player(visit(tmp_path / "other.html"), "marking")
     figure.get_by_role("button", name="start 0 at step size 1.6").click()
     finish(figure)
-    assert "It diverged. The pipeline’s died: rounding alone decides" in status(figure)
+    assert "It diverged, but in the grid it died: the two round differently" in status(figure)
 
 
 def test_a_link_brings_back_every_setting_and_the_drawing(page, built, visit):
@@ -221,7 +222,41 @@ def test_a_link_brings_back_every_setting_and_the_drawing(page, built, visit):
 
     other.goto(page.url.partition("?")[0] + "?step=fast&layers=99&picture=zz*9999999&start=-1")
     press(theirs, "Step")
-    assert "In the pipeline, this run" in status(theirs)
+    assert "In the grid, this run" in status(theirs)
+
+
+def test_back_returns_to_the_prose_and_neither_a_link_nor_a_reload_loses_a_drawing(page):
+    figure = player(page, "marking")
+    original = drawn(figure, "picture")
+    stroke(figure, "picture", (0.1, 0.1), (0.4, 0.2))
+    first = drawn(figure, "picture")
+    stroke(figure, "picture", (0.1, 0.9), (0.4, 0.9))
+    press(figure, "Undo")
+    np.testing.assert_array_equal(drawn(figure, "picture"), first)
+    page.wait_for_function("location.hash.includes('picture')")
+    page.locator("nav a").last.click()
+    page.reload()
+    np.testing.assert_array_equal(drawn(figure, "picture"), first)
+
+    page.get_by_role("link", name="without ReLU").click()
+    link = page.get_by_role("link", name="this start at")
+    link.scroll_into_view_if_needed()
+    place = link.bounding_box()
+    link.click()
+    np.testing.assert_array_equal(drawn(figure, "picture"), original)
+    page.go_back()
+    page.wait_for_function("box => !box.checked", arg=figure.get_by_label("ReLU").element_handle())
+    assert link.bounding_box() == place
+
+
+def test_dragging_a_slider_keeps_the_ghost(page):
+    figure = player(page, "marking")
+    press(figure, "Step", 40)
+    curve = figure.locator("path.measured").first.get_attribute("d")
+    for _ in range(3):
+        figure.get_by_label("Step size slider").press("ArrowLeft")
+        press(figure, "Step")
+    assert figure.locator("path.ghost").first.get_attribute("d") == curve
 
 
 def test_the_links_in_the_prose_set_their_figures_up(page):

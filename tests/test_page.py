@@ -174,5 +174,5 @@ def test_a_source_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "clean.qmd").write_text(text)
     (tmp_path / "saved.qmd").write_text(text, encoding="utf-8-sig", newline="\r\n")
     clean, saved = (cells.read_source(tmp_path, name) for name in ("clean.qmd", "saved.qmd"))
-    assert clean == saved
+    assert (clean.prose, clean.cells) == (saved.prose, saved.cells)
     assert [cell.inline for cell in clean.cells] == [True, False]

@@ -63,6 +63,8 @@ def test_a_slides_figure_trains_and_keeps_the_keys_that_it_uses(slides):
     assert "Step 1:" in status(figure)
     figure.get_by_role("application").press("ArrowRight")
     assert slides.evaluate("Reveal.getCurrentSlide().id") == "learning-the-kernel"
+    figure.get_by_label("Step size slider").press("PageDown")  # as a clicker sends it
+    assert slides.evaluate("Reveal.getCurrentSlide().id") == "the-loss-is-a-bowl"
 
 
 def test_the_handout_is_the_lesson_without_the_ledger(taught, results):

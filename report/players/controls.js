@@ -21,6 +21,8 @@ export function choice(label, options, changed, selected = 0) {
   });
 }
 
+export const isOn = (text) => !/^(off|0|false|no)$/i.test(text);
+
 export function toggle(label, changed, checked = false) {
   const box = element("input", { type: "checkbox", onchange: changed });
   box.checked = checked;
@@ -28,7 +30,7 @@ export function toggle(label, changed, checked = false) {
     read: () => box.checked,
     save: () => (box.checked ? "on" : "off"),
     load(text) {
-      box.checked = text === "on";
+      box.checked = isOn(text);
     },
   });
 }

@@ -12,7 +12,10 @@ export const correlate = (picture, kernel) => forward(oneKernel(picture, kernel)
 export const kernelRun = (picture, goal, start, stepSize) =>
   new Descent(oneKernel(picture, start), picture.values, correlate(picture, goal), { stepSize });
 
-export const blownUp = (run, rules) => !(run.loss < rules.blown_up);
+/** A run towards an enormous kernel starts with an enormous loss, which must then grow. */
+export const blownUp = (run, rules) => !(run.loss < Math.max(rules.blown_up, 100 * run.losses[0]));
+
+export const USUAL_NET = { layers: 3, maps: 4, relu: true, momentum: 0 }; // that of the grid
 
 /** Numbers from −1 to 1 that follow from a seed. The constants are those of Mulberry32. */
 function uniform(seed) {

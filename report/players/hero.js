@@ -1,9 +1,8 @@
 // The first screen: draw a shape, and the marking net learns to find it.
-import { button } from "./controls.js";
 import { group } from "./dom.js";
-import { blownUp, MarkingRun } from "./duck.js";
-import { background, netViews } from "./marks.js";
-import { easel } from "./painting.js";
+import { blownUp, MarkingRun, USUAL_NET } from "./duck.js";
+import { clearButton, netViews } from "./marks.js";
+import { easel, undoButtons } from "./painting.js";
 import { player } from "./player.js";
 
 export function hero({ starts, usual, steps, rules, ...scene }) {
@@ -17,7 +16,7 @@ export function hero({ starts, usual, steps, rules, ...scene }) {
   let run;
 
   function begin() {
-    const chosen = { layers: 3, maps: 4, relu: true, start: starts[0], stepSize: usual };
+    const chosen = { ...USUAL_NET, start: starts[0], stepSize: usual };
     run = new MarkingRun(picture.read(), mask.read(), chosen, rules);
     views.lay(run);
   }
@@ -29,18 +28,9 @@ export function hero({ starts, usual, steps, rules, ...scene }) {
     isOver: () => blownUp(run, rules),
     isDone: () => run.steps % steps === 0,
   });
-  const clear = button("Clear", () => {
-    const shade = background(scene.picture, scene.mask);
-    picture.paint(null, () => shade);
-    mask.paint(null, () => 0);
-    transport.reset.click();
-  });
-  const undo = button("Undo drawing", () => {
-    for (const painted of [picture, mask]) painted.load("");
-    transport.reset.click();
-  });
-  transport.step.replaceWith(clear);
-  transport.reset.replaceWith(undo);
+  const stop = () => transport.reset.click();
+  transport.step.replaceWith(clearButton(picture, mask, scene, stop));
+  transport.reset.replaceWith(...undoButtons([picture, mask], stop));
   return {
     parts: [group("panels", picture, views.hidden, views.output), transport, views.status],
     tools: transport,

@@ -1,13 +1,13 @@
 // Learning the kernel, beside what theory predicts for the picture as it is now.
 import { chart, logAxis } from "./chart.js";
-import { button, choice, stepSizeSlider, toggle } from "./controls.js";
+import { choice, stepSizeSlider, toggle } from "./controls.js";
 import { announcement, group } from "./dom.js";
 import { blownUp, kernelRun } from "./duck.js";
 import { mapPanel, mapsOf, signed } from "./maps.js";
 import { kernelEditor, ninePanel } from "./nine.js";
 import { largest, loss, short, whole } from "./numbers.js";
-import { easel, photographButton, saveButtons } from "./painting.js";
-import { player } from "./player.js";
+import { easel, photographButton, saveButtons, undoButtons } from "./painting.js";
+import { nextGhost, player } from "./player.js";
 import { bowl } from "./theory.js";
 
 const BRUSHES = { black: 0, grey: 0.5, white: 1 };
@@ -72,7 +72,7 @@ export function kernel({
   let timer;
 
   function begin() {
-    if (run?.steps) ghost = run.losses;
+    ghost = nextGhost(ghost, run, run && blownUp(run, rules));
     run = kernelRun(picture.read(), wanted.read(), start, stepSize.read());
     theory = bowl(picture.read());
     const [layer] = run.net;
@@ -94,7 +94,11 @@ export function kernel({
     gradients.draw(layer.gradients.weight, first.gradient);
     const predicted = (step) => theory.lossAfter(step, start, sought, run.stepSize);
     const top = Math.ceil(Math.log10(run.losses[0] || 1));
-    curve.draw(logAxis(top - 7, top + 4), steps, { measured: run.losses, ghost, predicted });
+    curve.draw(logAxis(top - 7, top + 4), steps, {
+      measured: run.losses,
+      ghost: ghost?.losses,
+      predicted,
+    });
     const losses = `loss ${loss(run.loss)}, predicted ${loss(predicted(run.steps))}`;
     const ending = blownUp(run, rules) ? ". It has blown up." : "";
     status.textContent = `Step ${whole(run.steps)}: ${losses}${ending}`;
@@ -123,14 +127,16 @@ export function kernel({
     isDone: () => run.steps % steps === 0 || (run.loss < goal && run.losses.at(-2) >= goal),
   });
   transport.append(slowly, stepSize);
-  const undo = button("Undo painting", () => {
-    picture.load("");
-    restart();
-  });
-  panels.append(group("bar", brush, undo, photographButton(picture, restart, note)));
-  const tools = group("bar", wanted.presets, ...saveButtons({ picture }, program, note));
+  panels.append(group("bar", brush, ...undoButtons([picture], restart)));
+  const photograph = photographButton(picture, restart, note);
+  const tools = group(
+    "bar",
+    wanted.presets,
+    photograph,
+    ...saveButtons({ picture }, program, note),
+  );
   return {
-    parts: [transport, panels, status, prediction, tools, note],
+    parts: [group("pinned", transport, status), panels, prediction, tools, note],
     tools,
     settings: { step: stepSize, kernel: wanted, slowly, picture },
     restart,

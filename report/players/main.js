@@ -17,6 +17,14 @@ const FIGURES = {
   inside: { build: inside, given: "inside" },
 };
 
+/** A slide turns on keys that no field has. So give it a clicker's, and keep those that we use. */
+function shareKey(event) {
+  const { key, target } = event;
+  const turns = key.startsWith("Page") || (key.startsWith("Arrow") && target.type === "checkbox");
+  if (turns && target.closest(".reveal")) target.blur();
+  else if (event.defaultPrevented || key === " ") event.stopPropagation();
+}
+
 for (const place of document.querySelectorAll("[data-player]")) {
   const { build, given } = FIGURES[place.dataset.player];
   if (!data(given)) continue;
@@ -25,9 +33,7 @@ for (const place of document.querySelectorAll("[data-player]")) {
   const live = group("live", ...figure.parts, fault);
   const showFault = () =>
     fault.replaceChildren(live.querySelector(":invalid")?.validationMessage ?? "");
-  // A key that a figure has used must not also turn a slide.
-  const keepKey = (event) => event.defaultPrevented && event.stopPropagation();
-  place.append(fill(live, { oninput: showFault, onchange: showFault, onkeydown: keepKey }));
+  place.append(fill(live, { oninput: showFault, onchange: showFault, onkeydown: shareKey }));
   figure.restart();
   const holder = place.closest("#hero, .quarto-float[id]"); // a slide has none
   if (holder) figure.tools.append(followAddress(holder, live, figure));

@@ -1,29 +1,29 @@
 // The net that marks a shape: change anything, and train it.
 import { chart, countAxis, logAxis } from "./chart.js";
-import { button, choice, labelledNumber, stepSizeSlider, toggle } from "./controls.js";
+import { choice, labelledNumber, stepSizeSlider, toggle } from "./controls.js";
 import { announcement, group } from "./dom.js";
-import { blownUp, MarkingRun } from "./duck.js";
-import { background, netViews } from "./marks.js";
+import { blownUp, MarkingRun, USUAL_NET } from "./duck.js";
+import { clearButton, netViews } from "./marks.js";
 import { whole } from "./numbers.js";
 import { outcomeGrid } from "./outcomes.js";
-import { easel, photographButton, saveButtons } from "./painting.js";
-import { player } from "./player.js";
+import { easel, photographButton, saveButtons, undoButtons } from "./painting.js";
+import { nextGhost, player } from "./player.js";
 
 const MARKER = "white, and marks it";
 const BRUSHES = { [MARKER]: 1, white: 1, grey: 0.5, black: 0 };
-const [LAYERS, MAPS] = [3, 4]; // the pipeline's
+const fate = (outcome) => (outcome === "dead" ? "died" : outcome);
 
-/** How a run has ended, beside the pipeline's `cell` for the same run, if there is one. */
-function ending(run, cell, steps, over) {
+/** How a run has ended, beside the grid's `cell` for the same run, if there is one. */
+function ending(run, cell, over) {
   const fragile = cell?.fragile ? " Rounding alone may decide its fate." : "";
-  if (!over) return (cell ? `In the pipeline, this run ${fate(cell.outcome)}.` : "") + fragile;
+  if (!run.target.some(Boolean)) return "The mask is empty, so there is nothing to learn.";
+  if (!over) return (cell ? `In the grid, this run ${fate(cell.outcome)}.` : "") + fragile;
   const layer = run.outcome === "dead" ? `: no map of layer ${run.deadLayer} is left` : "";
   const ours = `It ${fate(run.outcome)}${layer}.`;
-  if (!cell || run.steps > steps || cell.outcome === run.outcome) return ours + fragile;
-  return `${ours} The pipeline’s ${fate(cell.outcome)}: rounding alone decides its fate.`;
+  if (!cell || cell.outcome === run.outcome) return ours + fragile;
+  const cause = cell.fragile ? "rounding alone decides its fate" : "the two round differently";
+  return `It ${fate(run.outcome)}, but in the grid it ${fate(cell.outcome)}: ${cause}.`;
 }
-
-const fate = (outcome) => (outcome === "dead" ? "died" : outcome);
 
 export function marking({ starts, runs, marks, usual, steps, rules, program, ...scene }) {
   const restart = () => transport.restart();
@@ -42,15 +42,16 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
   const stepSize = stepSizeSlider(usual, [0.005, 2], restart);
   const start = labelledNumber("Start", { value: 0, low: 0, high: 1e9, integer: true }, restart);
   const relu = toggle("ReLU", restart, true);
-  const layers = choice("Layers", [1, 2, 3, 4, 5], restart, LAYERS - 1);
-  const maps = choice("Maps", [1, 2, 3, 4, 5, 6, 7, 8], restart, MAPS - 1);
+  const layers = choice("Layers", [1, 2, 3, 4, 5], restart, USUAL_NET.layers - 1);
+  const maps = choice("Maps", [1, 2, 3, 4, 5, 6, 7, 8], restart, USUAL_NET.maps - 1);
   const momentum = labelledNumber("Momentum", { value: 0, low: 0, high: 0.999 }, restart);
+  const settings = { step: stepSize, start, relu, layers, maps, momentum, picture, mask };
   const views = netViews();
   const [losses, rights] = [chart("loss (grey: last run)"), chart("pixels right")];
   const [verdict, note] = [announcement("status verdict-line"), announcement("hint")];
   const grid = outcomeGrid(runs, marks, (picked) => {
-    stepSize.load(String(picked.step_size));
-    start.load(String(picked.start));
+    const wanted = { ...USUAL_NET, step: picked.step_size, start: picked.start };
+    for (const [name, value] of Object.entries(wanted)) settings[name].load(String(value));
     restart();
     transport.play();
   });
@@ -59,8 +60,8 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
   let cell;
 
   function begin() {
-    if (run?.steps) ghost = run;
-    const usualNet = layers.read() === LAYERS && maps.read() === MAPS;
+    ghost = nextGhost(ghost, run, run && blownUp(run, rules));
+    const usualNet = layers.read() === USUAL_NET.layers && maps.read() === USUAL_NET.maps;
     const chosen = {
       layers: layers.read(),
       maps: maps.read(),
@@ -85,10 +86,20 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
     const pixels = countAxis(run.target.length);
     rights.draw(pixels, steps, { measured: run.rights, ghost: ghost?.rights });
     const parameters = run.trained.reduce((sum, { values }) => sum + values.length, 0);
-    const other = `${whole(parameters)} parameters. The grid is of the original net and picture.`;
-    const said = ending(run, cell, steps, run.steps >= steps || blownUp(run, rules));
-    const text = said || (grid.classList.contains("aside") ? other : "");
+    const other = `${whole(parameters)} parameters; not a run of the grid.`;
+    const over = run.steps >= steps || blownUp(run, rules);
+    const said = ending(run, run.steps > steps ? undefined : cell, over);
+    const text = grid.classList.contains("aside") ? `${said} ${other}` : said;
     if (verdict.textContent !== text) verdict.textContent = text; // or it is spoken again
+  }
+
+  function maskLightParts() {
+    const { values } = picture.read();
+    const mean = values.reduce((sum, value) => sum + value) / values.length;
+    mask.paint(null, (pixel) => (values[pixel] > mean ? 1 : 0));
+    note.textContent =
+      "The mask is now the photograph’s lighter parts. Paint on it to change that.";
+    restart();
   }
 
   const transport = player({
@@ -99,21 +110,15 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
     isDone: () => run.steps % steps === 0,
   });
   transport.append(start, stepSize);
-  const clear = button("Clear", () => {
-    const shade = background(scene.picture, scene.mask);
-    picture.paint(null, () => shade);
-    mask.paint(null, () => 0);
-    restart();
-  });
-  const undo = button("Undo painting", () => {
-    for (const painted of [picture, mask]) painted.load("");
-    restart();
-  });
-  const files = [
-    photographButton(picture, restart, note),
+  const photograph = photographButton(picture, maskLightParts, note);
+  const tools = group(
+    "bar",
+    brush,
+    clearButton(picture, mask, scene, restart),
+    ...undoButtons([picture, mask], restart),
+    photograph,
     ...saveButtons({ picture, mask }, program, note),
-  ];
-  const tools = group("bar", brush, clear, undo, ...files);
+  );
   const panels = group("panels", picture, mask, views.hidden, views.output);
   return {
     parts: [
@@ -125,7 +130,7 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
       note,
     ],
     tools,
-    settings: { step: stepSize, start, relu, layers, maps, momentum, picture, mask },
+    settings,
     restart,
     play: transport.play,
   };

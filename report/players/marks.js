@@ -1,4 +1,5 @@
-// What the two figures of the marking net share: its hidden maps, its output and its score.
+// What the two figures of the marking net share: its maps, its score, and Clear.
+import { button } from "./controls.js";
 import { group } from "./dom.js";
 import { channels, grey, mapPanel, mapsOf, mapView, palette, panel } from "./maps.js";
 import { largest, loss, whole } from "./numbers.js";
@@ -40,8 +41,13 @@ export function netViews() {
   return { hidden, output, status, lay, draw };
 }
 
-/** The shade that Clear paints: the middle one of those outside the mask. */
-export function background(picture, mask) {
-  const outside = picture.values.filter((_, pixel) => !mask.values[pixel]).sort();
-  return outside[outside.length >> 1];
+/** It empties the mask, and paints the picture in the middle shade of its background. */
+export function clearButton(picture, mask, original, changed) {
+  const outside = original.picture.values.filter((_, pixel) => !original.mask.values[pixel]).sort();
+  return button("Clear", () => {
+    picture.dispatchEvent(new Event("stroke"));
+    picture.paint(null, () => outside[outside.length >> 1]);
+    mask.paint(null, () => 0);
+    changed();
+  });
 }

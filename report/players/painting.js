@@ -55,6 +55,7 @@ export function easel(title, original, stroked) {
     else framed.view.outline();
     const under = read().values[point.row * original.columns + point.column];
     const first = point.began ? under : undefined;
+    if (point.began) framed.dispatchEvent(new Event("stroke"));
     if (point.pressed) stroked(swept(original, point.began ? point : previous, point), first);
     previous = point;
   });
@@ -77,6 +78,24 @@ export function easel(title, original, stroked) {
   });
 }
 
+/** Undo, which takes back all that followed the last "stroke" event on any easel; and Original. */
+export function undoButtons(easels, changed) {
+  const earlier = [];
+  const remember = () => earlier.push(easels.map((painted) => painted.save()));
+  const restore = (saved = []) => {
+    for (const [n, painted] of easels.entries()) painted.load(saved[n] ?? "");
+    changed();
+  };
+  for (const painted of easels) painted.addEventListener("stroke", remember);
+  return [
+    button("Undo", () => earlier.length && restore(earlier.pop())),
+    button("Original", () => {
+      remember();
+      restore();
+    }),
+  ];
+}
+
 /** The middle of a photograph, in grey as Pillow makes it. */
 async function greyOf(file, { rows, columns }) {
   const photograph = await createImageBitmap(file);
@@ -95,7 +114,9 @@ export function photographButton(picture, changed, note) {
   async function use(file) {
     if (!file) return;
     try {
-      picture.paint(null, await greyOf(file, picture.read()));
+      const brightnessAt = await greyOf(file, picture.read());
+      picture.dispatchEvent(new Event("stroke"));
+      picture.paint(null, brightnessAt);
     } catch {
       note.textContent = `This browser cannot read ${file.name} as a picture.`;
       return;

@@ -5,8 +5,13 @@ import { group } from "./dom.js";
 const TURN = 25; // ms of training between two drawings; a pause over 50 can be felt
 const SLOWEST = 0.3; // steps in a frame, so that the first ones can be followed
 const GROWTH = 0.05; // and then this share of those already taken
+const WORTH_KEEPING = 30; // steps, or about a second
 
 let pauseTheLast; // one figure trains at a time
+
+/** The run to keep for comparison. Dragging a slider begins many, which take only a few steps. */
+export const nextGhost = (ghost, run, over) =>
+  over || run?.steps >= Math.min(ghost?.steps ?? 1, WORTH_KEEPING) ? run : ghost;
 
 /**
  * `figure` has `run()`, its present Descent; `begin()`, which makes a new one; `draw()`;

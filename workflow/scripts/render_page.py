@@ -44,4 +44,4 @@ def run_cells(page: cells.Source, results: Results, context: Context) -> cells.E
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:
         folder = shutil.copytree(REPORT, Path(scratch) / "report", ignore=prose)
         (folder / "context.json").write_text(handover.model_dump_json(), encoding="utf-8")
-        return cells.execute(page.cells, folder)
+        return cells.execute(page, folder)

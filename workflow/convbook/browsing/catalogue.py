@@ -38,6 +38,9 @@ class Catalogue(Mapping[str, Item]):
         advice = f"did you mean {near[0]!r}?" if near else f"the folder has {self}"
         raise Missing(f"there is no {self._kind} {name!r}; {advice}")
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._paths
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._paths)
 

@@ -51,8 +51,9 @@ class ResultsFolder:
         self._behind = Folder.read(folder).behind()
         self._records = view.records(folder)
         tables = [*folder.glob("tables/*.csv"), *folder.glob("*.csv")]  # a study's lie on top
-        self.tables = Catalogue("table", tables, read_table)
-        self.figures = Catalogue("figure", folder.glob("figures/*.png"), Figure)
+        figures = folder.glob("figures/*.png")
+        self.tables = Catalogue("table", tables, lambda path: read_table(self._current(path)))
+        self.figures = Catalogue("figure", figures, lambda path: Figure(self._current(path)))
 
     @cached_property
     def net(self) -> "nn.Sequential":
@@ -98,13 +99,22 @@ class ResultsFolder:
         record = self._maker_of(kind)
         if record is None:
             raise self._lacking(kind)
-        # Building one stage can replace the images, and leave a net that never saw them.
+        self._check(record)
+        return record
+
+    def _current(self, path: Path) -> Path:
+        for record in self._records.values():
+            if path.relative_to(self.folder).as_posix() in view.files_shown(record):
+                self._check(record)
+        return path
+
+    def _check(self, record: Record) -> None:
+        """Building one stage can replace the images, and leave a net that never saw them."""
         if record.recipe.step in self._behind:
             raise UserError(
                 f"in {self.folder}, the result of {record.recipe.step} was made from other results "
                 f"than those now beside it; build everything again"
             )
-        return record
 
     def _maker_of(self, kind: type) -> Record | None:
         return next((one for one in self._records.values() if one.kind == name_of(kind)), None)

@@ -67,11 +67,13 @@ def training(page: Page) -> str:
     split = page.results[Split].rows
     rates = f"learning rate {cnn.learning_rate:g}, momentum {cnn.momentum:g}"
     method = f"{OPTIMISERS[cnn.optimiser]} ({rates}) on the cross-entropy"
+    adam = "" if cnn.optimiser == "sgd" else " Adam scales each weight’s step for itself."
     if not page.results[Trainers].agree:
         method = "the edited loop of `training/plain.py`"
+        adam = ""
     return (
         f"We train the net with {method} for {count(cnn.epochs, 'epoch')}, on "
-        f"{len(split.train):,} of the images, and test it on the other {len(split.test):,}."
+        f"{len(split.train):,} of the images, and test it on the other {len(split.test):,}.{adam}"
     )
 
 
@@ -79,7 +81,7 @@ def filters(page: Page) -> str:
     if not len(page.results[SingleRun].filters):
         return "This net does not begin with a window of 2×2 or more, so it has no filters to show."
     return (
-        f"Beside it are the learned filters, each scaled to its own range. A green frame marks one "
+        f"With it are the learned filters, each scaled to its own range. A green frame marks one "
         f"that correlates at least {EDGE_LIKE} with a Sobel kernel turned to some angle, with red "
         f"on one side and blue on the other."
     )

@@ -187,9 +187,9 @@ def learns(marked: Marked) -> Finding:
 
 
 def other_starts(marked: Marked) -> Finding:
-    """Every start at the usual step size ends as learned, and no two of those nets have hidden
-    maps that correlate above 0.95. Conditional if every start learns only at another step size;
-    inconclusive if fewer than two learn."""
+    """Every start at the usual step size ends as learned, and at no step size do two nets that
+    learned have hidden maps that correlate above 0.95. Conditional if every start learns only at
+    another step size; inconclusive without two to compare."""
     runs = where(marked.runs, usual=True)
     learned = len(where(runs, outcome=Outcome.LEARNED))
     measured = (

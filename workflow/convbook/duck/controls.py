@@ -30,20 +30,21 @@ RIM = 2  # pixels that the padding of the two hidden layers reaches
 def run_controls(
     scene: Scene, marking: Marking, runs: pd.DataFrame, trained: list[np.ndarray]
 ) -> tuple[Controls, Outputs]:
-    """`trained` has the weights of each run at the usual step size."""
-    outcomes = runs.loc[runs["usual"], "outcome"]
-    learned = np.flatnonzero(outcomes == Outcome.LEARNED)[:MOST_COMPARED]
-    hidden = [net.inspect(scene, trained[start]).hidden for start in learned]
+    """`trained` has the weights of each run."""
+    likenesses = []
+    for _, alike in runs[runs["outcome"] == Outcome.LEARNED].groupby("step_size"):
+        hidden = [net.inspect(scene, trained[run]).hidden for run in alike.index[:MOST_COMPARED]]
+        likenesses += [map_likeness(*pair) for pair in combinations(hidden, 2)]
     capacity = Capacity(
         parameters=net.layer_sizes(),
         map_shape=smallest_map(scene),
         right_to_learn=right_to_learn(scene.mask, marking.learned_share),
         one_kernel_suffices=one_kernel_suffices(scene),
-        map_likeness=max((map_likeness(*pair) for pair in combinations(hidden, 2)), default=None),
+        map_likeness=max(likenesses, default=None),
     )
     start = net.random_start(0)
     linear = net.train(scene, start, marking.usual_step_size, marking.steps, relu=False).weights
-    first = net.inspect(scene, trained[0])
+    first = net.inspect(scene, trained[runs["usual"].idxmax()])
     outputs = Outputs(
         best_kernel=best_kernel_output(scene),
         without_relu=net.inspect(scene, linear, relu=False).output,
@@ -55,8 +56,14 @@ def run_controls(
 
 
 def smallest_map(scene: Scene) -> tuple[int, int]:
-    """Set every weight to one, and count the rows and columns that light up in all nine maps."""
-    seen = net.inspect(scene, np.ones_like(net.random_start(0)))
+    """Count the rows and columns of all nine maps that a window reaches.
+
+    With a white picture, weights of one and no biases, those are the ones that light up.
+    """
+    weights = np.zeros_like(net.random_start(0))
+    for kernels in backprop.layers(weights)[::2]:
+        kernels.fill(1)
+    seen = net.inspect(Scene(np.ones_like(scene.picture), scene.mask), weights)
     lit = (seen.hidden > 0).all(axis=(0, 1)) & (seen.output > 0)
     return int(lit.any(axis=1).sum()), int(lit.any(axis=0).sum())
 

@@ -11,7 +11,7 @@ JUMP = 2  # a loss that is this many times another has taken another course
 
 
 def grid_of_runs(scene: Scene, marking: Marking) -> tuple[pd.DataFrame, list[np.ndarray]]:
-    """Every run's row, and each start's last weights at the usual step size."""
+    """Every run's row, and its last weights."""
     rows: list[dict[str, object]] = []
     trained = []
     for step_size in marking.step_sizes:
@@ -20,8 +20,7 @@ def grid_of_runs(scene: Scene, marking: Marking) -> tuple[pd.DataFrame, list[np.
             start = net.random_start(seed)
             run = net.train(scene, start, step_size, marking.steps)
             ending = net.describe(run, scene.mask, marking.steps, marking.learned_share)
-            if usual:
-                trained.append(run.weights)
+            trained.append(run.weights)
             rows.append(
                 {
                     "step_size": step_size,

@@ -91,7 +91,7 @@ class Capacity:
     map_shape: tuple[int, ...]  # of the smallest map
     right_to_learn: int  # pixels; the one standard for the net and for a single kernel
     one_kernel_suffices: bool  # for every pixel
-    map_likeness: float | None  # of the two most alike among the nets that learned
+    map_likeness: float | None  # of the two most alike nets that learned at one step size
 
 
 @dataclass

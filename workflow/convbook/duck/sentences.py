@@ -114,25 +114,30 @@ def against_one_kernel(page: Page) -> str:
     right = (~wrong).sum()
     loss = ((marked.outputs.best_kernel - scene.mask) ** 2).mean()
     runs = where(marked.runs, usual=True)
-    gain = runs["last_right"].median() - right
-    net_loss = runs["last_loss"].median()
-    bought = "nothing" if gain == 0 else f"{abs(gain):,g} {'more' if gain > 0 else 'fewer'}"
+    net_right, net_loss = runs[["last_right", "last_loss"]].median()
     place = ""
     if scene.parts is not None and wrong.any():
         place = f", and errs in the {listing(np.unique(scene.parts[wrong]))}"
-    sureness = (
-        f"the middle net’s is {net_loss:.2g} against {loss:.2g}, so its answers lie "
-        f"{'nearer to' if net_loss < loss else 'no nearer to'} 0 and 1"
+    nets = (
+        "The three-layer net" if len(runs) == 1 else f"The median of {len(runs):,} three-layer nets"
     )
-    possible = "some" if marked.controls.one_kernel_suffices else "no"
+    gain = net_right - right
+    pixels = "buys nothing" if gain == 0 else f"{'gains' if gain > 0 else 'loses'} {abs(gain):,g}"
+    sureness = "nearer to" if net_loss < loss else "no nearer to"
     return (
-        f"The best single kernel gets {right:,} of {wrong.size:,} pixels right{place}. The middle "
-        f"one of {count(len(runs), 'three-layer net')}, trained at step size "
-        f"{runs['step_size'].iloc[0]:g}, gets {runs['last_right'].median():,g}. **In pixels, depth "
-        f"buys {bought} here.** In the loss, {sureness}. And "
-        f"{(runs['last_right'] == wrong.size).sum()} of the nets get every pixel right, which "
-        f"{possible} single kernel can do, as a linear programme shows."
+        f"The best single kernel gets {right:,} of {wrong.size:,} pixels right{place}. {nets}, "
+        f"trained at step size {runs['step_size'].iloc[0]:g}, gets {net_right:,g}. **In pixels, "
+        f"depth {pixels} here.** Its loss is {net_loss:.2g} against the kernel’s {loss:.2g}, so "
+        f"its answers lie {sureness} 0 and 1. {_every_pixel(marked, wrong.size)}"
     )
+
+
+def _every_pixel(marked: Marked, pixels: int) -> str:
+    perfect = len(where(marked.runs, usual=True, last_right=pixels))
+    if marked.controls.one_kernel_suffices:
+        return "Some single kernel gets every pixel right, so this shape needs no depth."
+    nets = f"but {count(perfect, 'net')} did" if perfect else "and no net did either"
+    return f"An exact search shows that no single kernel gets every pixel right, {nets}."
 
 
 def around_the_cutoff(page: Page, link: Link = try_link) -> str:

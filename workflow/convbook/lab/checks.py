@@ -186,6 +186,9 @@ def batches(answer: Callable) -> None:
             number = len(found) if len(found) < steps else f"more than {steps}"
             raise NotYet(f"{call} gives {number} batches. Give exactly one for each step.")
         _check_epochs(found, examples, batch_size, call)
+        again = answer(examples, batch_size, steps, np.random.default_rng(0))
+        if not all(map(np.array_equal, found, again)):
+            raise NotYet(f"{call} cannot be repeated from its seed. Draw only with rng.")
     passed("every size now trains for the same number of steps")
 
 

@@ -11,9 +11,11 @@ from pydantic import JsonValue
 from convbook.errors import UserError
 from convbook.pipeline import bulk, kernel
 
-INCLUDE = re.compile(r"^\{\{< include (.+?) >\}\}", re.MULTILINE)
-CODE = re.compile(
-    r"^```\{python\}[^\n]*\n(?P<cell>.*?)^```|`\{python\}(?P<inline>[^`]+)`", re.M | re.S
+PIECE = re.compile(
+    r"^\{\{< include (?P<include>[^\n]+?) >\}\}"
+    r"|^```\{python\}[^\n]*\n(?P<cell>.*?)^```"
+    r"|`\{python\}(?P<inline>[^`]+)`",
+    re.MULTILINE | re.DOTALL,
 )
 DEEPEST = 10  # includes within includes; more can only be a circle
 
@@ -26,6 +28,7 @@ class Cell(NamedTuple):
 class Source(NamedTuple):
     prose: list[str]  # before each cell, and after the last
     cells: list[Cell]
+    places: list[str]  # of each cell: its file and line
 
 
 @dataclass
@@ -38,40 +41,51 @@ class Executed:
 
 
 def read_source(folder: Path, name: str) -> Source:
-    text = _with_includes(folder, name, depth=0)
-    prose = []
-    cells = []
-    end = 0
-    for found in CODE.finditer(text):
-        prose.append(text[end : found.start()])
-        end = found.end()
-        if found["inline"]:
-            cells.append(Cell(f"print(({found['inline']}), end='')", inline=True))
-        else:
-            cells.append(Cell(found["cell"], inline=False))
-    return Source([*prose, text[end:]], cells)
+    source = Source(prose=[""], cells=[], places=[])
+    _read_into(source, folder, name, depth=0)
+    return source
 
 
-def _with_includes(folder: Path, name: str, depth: int) -> str:
+def _read_into(source: Source, folder: Path, name: str, depth: int) -> None:
     if depth > DEEPEST:
         raise UserError(f"report/{name} includes itself")
+    text = _text_of(folder, name)
+    end = 0
+    for found in PIECE.finditer(text):
+        source.prose[-1] += text[end : found.start()]
+        end = found.end()
+        if found["include"]:
+            _read_into(source, folder, found["include"].strip("\"' "), depth + 1)
+            continue
+        if found["inline"]:
+            source.cells.append(Cell(f"print({found['inline'].strip()}, end='')", inline=True))
+        else:
+            source.cells.append(Cell(found["cell"], inline=False))
+        line = 1 + text.count("\n", 0, found.start())
+        source.places.append(f"report/{name}, line {line}")
+        source.prose.append("")
+    source.prose[-1] += text[end:]
+
+
+def _text_of(folder: Path, name: str) -> str:
     try:
-        text = (folder / name).read_text(encoding="utf-8-sig")
+        return (folder / name).read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         raise UserError(f"a page includes report/{name}, but there is no such file") from None
     except UnicodeDecodeError:
         raise UserError(f"report/{name} is not UTF-8 text; save it as that") from None
-    return INCLUDE.sub(
-        lambda found: _with_includes(folder, found[1].strip("\"' "), depth + 1), text
-    )
 
 
-def execute(cells: list[Cell], folder: Path) -> Executed:
+def execute(source: Source, folder: Path) -> Executed:
     from nbformat import v4
 
-    notebook = v4.new_notebook(cells=[v4.new_code_cell(cell.code) for cell in cells])
-    kernel.execute(notebook, folder)
-    return Executed(cells, [cell.outputs for cell in notebook.cells], bulk.collect(folder))
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(cell.code) for cell in source.cells])
+    try:
+        kernel.execute(notebook, folder)
+    except UserError as error:
+        last = sum(cell.execution_count is not None for cell in notebook.cells) - 1
+        raise UserError(f"{source.places[last]}: {error}") from None
+    return Executed(source.cells, [cell.outputs for cell in notebook.cells], bulk.collect(folder))
 
 
 def as_notebook(source: Source, executed: Executed) -> str:

@@ -14,7 +14,7 @@ from convbook.reporting.verdicts import Verdict
 from convbook.reporting.words import count, listing
 
 UPHELD = (Verdict.EXACT, Verdict.CLOSE, Verdict.HOLDS, Verdict.SAME)
-MOST_ON_A_SLIDE = 8
+MOST_SURPRISES = 8  # that fit on a slide
 MEANINGS = {
     Verdict.EXACT: "equal at the printed precision",
     Verdict.CLOSE: "a number within a stated tolerance",
@@ -155,12 +155,12 @@ def verdicts_found(page: Page) -> str:
 def surprises(page: Page) -> str:
     """The claims that failed, or hold only under a condition, as a list."""
     lines = (
-        f"- {_chip(entry.verdict)} {text(entry.stated.claim)}.{_condition(entry)}"
+        f"- {_chip(entry.verdict)}: {text(entry.stated.claim)}.{_condition(entry)}"
         for verdict in (Verdict.FALSE, Verdict.CONDITIONAL)
         for entry in page.results[Ledger].entries
         if entry.verdict == verdict
     )
-    return "\n".join(islice(lines, MOST_ON_A_SLIDE))
+    return "\n".join(islice(lines, MOST_SURPRISES))
 
 
 def in_full(page: Page) -> None:

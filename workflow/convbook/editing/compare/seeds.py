@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from convbook.training.interval import Interval
@@ -46,6 +47,7 @@ def shifts(name: str, first: pd.DataFrame, second: pd.DataFrame) -> Iterator[Shi
     paired = first.merge(gaps, on=[*by, "seed"], suffixes=("", "_gap"))
     for values, group in paired.groupby(by, sort=False):
         gap = interval(group.accuracy_gap.to_numpy(), CONFIDENCE)
+        gap = Interval(gap.mean, *np.clip([gap.low, gap.high], -1, 1))  # no share moves by more
         before = group.accuracy.mean()
         moved = bool(group.accuracy_gap.any())
         yield Shift(name, row_name(by, values), before, before + gap.mean, gap, len(group), moved)

@@ -7,13 +7,14 @@ from jinja2 import Environment, StrictUndefined
 
 from convbook.editing.compare.comparison import Comparison
 from convbook.editing.compare.seeds import CONFIDENCE, Shift
+from convbook.pipeline.bulk import data_address
 from convbook.pipeline.places import PROJECT
 from convbook.pipeline.recipe import Change
-from convbook.reporting.markup import data_address
 from convbook.reporting.words import count, points, some_of
 
 MOST_LINES = 8  # under one heading, so that the summary fits a screen; the page has them all
 MOST_CELLS = 200  # of one table on the page; a study's predictions can run to 100,000
+STYLES = ("theme.css", "page.css")  # the report's
 SAME = "The tables and figures that both folders have are the same."
 
 
@@ -71,7 +72,7 @@ def page(found: Comparison) -> str:
     template = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         found=found,
-        style=(PROJECT / "report" / "page.css").read_text(encoding="utf-8"),
+        style="".join((PROJECT / "report" / name).read_text(encoding="utf-8") for name in STYLES),
         tally=_tally(found),
         by_chance=round(1 / (1 - CONFIDENCE)),
         most_cells=MOST_CELLS,
