@@ -1,6 +1,6 @@
-import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import socket
@@ -10,6 +10,7 @@ import time
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
+import forked
 import load_digits
 import numpy as np
 import pytest
@@ -65,14 +66,12 @@ class Project:
         return [sys.executable, "-m", "snakemake", *quick, *map(str, arguments)]
 
     def run(self, *arguments, cores=2, fails=False, env=None):
-        done = subprocess.run(
-            self.command(*arguments, cores=cores),
-            cwd=self.root,
-            env=os.environ | (env or {}),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+        command = self.command(*arguments, cores=cores)
+        if env:  # which some modules read as they are imported
+            streams = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            done = subprocess.run(command, cwd=self.root, env=os.environ | env, **streams)
+        else:
+            done = forked.snakemake(command[3:], self.root)
         assert bool(done.returncode) == fails, done.stdout[-6000:]
         return done.stdout
 
@@ -88,12 +87,12 @@ class Project:
             command, *additions = box.locator("code").all_text_contents()
             plain.add(command)
             altered.update(f"{command} {addition}" for addition in additions)
-        commands = sorted(plain | altered)
-        runner = [sys.executable, ROOT / "tests" / "dry_runs.py"]
-        outputs = json.loads(subprocess.check_output([*runner, *commands], cwd=self.root))
-        for command, output in zip(commands, outputs, strict=True):
+        for command in sorted(plain | altered):
+            program, *arguments = shlex.split(command)
+            done = forked.snakemake([*arguments, "--dry-run"], self.root)
+            assert (program, done.returncode) == ("snakemake", 0), done.stdout
             # A suggestion changes something; the plain command is the one that made the page.
-            assert bool(jobs_in(output)) == (command in altered), command
+            assert bool(jobs_in(done.stdout)) == (command in altered), command
 
     @contextmanager
     def running(self, *arguments, until, env=None):

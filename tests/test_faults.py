@@ -120,7 +120,7 @@ def test_extreme_settings_give_a_truthful_report(project, visit):
     )
     claims = pd.read_csv(project.results / "tables" / "claims.csv")
     chapters = claims[claims.id.str.match("[DK]")]
-    assert set(chapters.query("verdict == 'false'").id) == {"D10"}
+    assert set(chapters.query("verdict == 'false'").id) == {"D10", "K6"}  # neither trains
     page = visit(project.results / "report.html")
     for button in page.get_by_role("button", name="Step", exact=True).all():
         button.click()

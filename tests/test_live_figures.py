@@ -268,6 +268,7 @@ def test_the_links_in_the_prose_set_their_figures_up(page):
         figure = player(page, name)
         if "train" in query:
             page.wait_for_function("e => !/Step 0:/.test(e.innerText)", arg=figure.element_handle())
+        press(figure, "Reset")
         press(figure, "Copy link")  # which writes what the figure has understood
         asked = {
             part for part in query.split("&") if part not in ("train=1", "start=0", "step=0.1")

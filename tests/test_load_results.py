@@ -89,6 +89,10 @@ def test_changed_weights_and_newer_images_are_refused(folder):
     (folder / "recipes" / "split_digits.json").write_text(split.model_dump_json())
     with pytest.raises(UserError, match="replay_cnn was made from other results"):
         _ = convbook.load_results(folder).net
+    tables = convbook.load_results(folder).tables
+    assert len(tables["kernel_runs"])
+    with pytest.raises(UserError, match="judge_claims was made from other results"):
+        _ = tables["claims"]
 
 
 def test_a_layer_of_ones_own_loads_only_while_it_computes_the_same(dataset, config, monkeypatch):

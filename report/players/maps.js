@@ -79,11 +79,12 @@ export function pointable(view, label, pointed, { stride = 1, from } = {}) {
     const box = canvas.getBoundingClientRect();
     const row = Math.floor((canvas.height * (event.clientY - box.top)) / box.height);
     const column = Math.floor((canvas.width * (event.clientX - box.left)) / box.width);
-    report(row, column, event.buttons === 1 && view.hasPointerCapture(event.pointerId), false);
+    report(row, column, view.hasPointerCapture(event.pointerId), false);
   }
 
   function press(event) {
-    view.setPointerCapture(event.pointerId);
+    if (event.button !== 0) return; // a right click asks for the menu
+    view.setPointerCapture(event.pointerId); // until it is let go
     wasPressed = false;
     follow(event);
   }

@@ -98,9 +98,11 @@ def luck_found(page: Page) -> str:
 def rounding_found(page: Page) -> str:
     fragile = page.results[Marked].runs["fragile"]
     if not fragile.any():
-        return "No run here took another course when we changed the last binary digit of its start."
+        return (
+            "No run here took another course when we changed the last bit of its starting weights."
+        )
     return (
-        f"In {fragile.sum():,} of the {len(fragile):,} runs, a change in the last binary digit of "
+        f"In {fragile.sum():,} of the {len(fragile):,} runs, a change in the last bit of "
         f"the starting weights is enough to send training on another course. Rounding alone may "
         f"decide how those end, so another computer, or your browser, can end them differently."
     )

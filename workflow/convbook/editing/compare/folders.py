@@ -5,7 +5,7 @@ from pathlib import Path
 
 from convbook.errors import UserError
 from convbook.pipeline import disk, view
-from convbook.pipeline.recipe import Recipe
+from convbook.pipeline.recipe import Recipe, step_of
 
 OWN_DATA = {"picture": "a picture", "study": "a study"}  # by shelf
 
@@ -43,12 +43,17 @@ class Folder:
 
     def behind(self) -> set[str]:
         """The steps that were made from other results than those now beside them."""
-        current = {recipe.entry for recipe in self.recipes.values()}
+        behind: set[str] = set()
+
+        def is_replaced(entry: str) -> bool:
+            shown = self.recipes.get(step_of(entry))
+            return shown is not None and (shown.entry != entry or shown.step in behind)
+
         while True:
-            fresh = {one.entry for one in self.recipes.values() if current.issuperset(one.reads)}
-            if current <= fresh:
-                return {step for step, one in self.recipes.items() if one.entry not in current}
-            current &= fresh
+            found = {step for step, one in self.recipes.items() if any(map(is_replaced, one.reads))}
+            if found == behind:
+                return behind
+            behind = found
 
 
 def _lies_in(folder: Path, name: str) -> bool:
