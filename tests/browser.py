@@ -34,12 +34,12 @@ def status(figure):
 
 
 def press(figure, name, times=1):
-    button = figure.get_by_role("button", name=name, exact=True)
+    button = figure.locator(f'button:text-is("{name}")')
     button.evaluate("(button, times) => { while (times--) button.click() }", times)
 
 
 def finish(figure):
-    figure.get_by_role("button", name="Train").wait_for(timeout=60_000)
+    figure.locator('button:text-is("Train")').wait_for(timeout=60_000)
 
 
 def train(figure):

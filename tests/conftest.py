@@ -34,6 +34,7 @@ CONVBOOK = Path(sys.executable).with_name("convbook")
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=20, deadline=None)
 hypothesis_settings.load_profile("quick")
 torch.set_num_threads(1)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every job would compile the library anew
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 

@@ -37,5 +37,6 @@ def _main(arguments, cwd, environment, output):
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), stream.fileno())
     sys.argv = ["snakemake", *arguments]
+    sys.dont_write_bytecode = "PYTHONDONTWRITEBYTECODE" in environment
     gc.freeze()
     cli.main()

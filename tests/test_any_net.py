@@ -302,12 +302,6 @@ def test_runs_that_learned_nothing_are_counted_by_name():
     assert learned_nothing(pd.Series([0.5] * 4), names, labels) == ""
 
 
-def test_a_learning_rate_that_kills_the_net_is_pointed_out(project, visit):
-    project.run("--config", "cnn={optimiser: sgd, learning_rate: 10}")
-    page = visit(project.results / "report.html")
-    assert page.inner_text("body").count("nothing was learned") == 3  # variants, sweep and fading
-
-
 def test_an_edited_loop_is_followed_by_the_seeds(project, built):
     assert built.loaded()[Trainers].agree
     project.edit("workflow/convbook/training/plain.py", "loss.backward()", "(-loss).backward()")

@@ -163,8 +163,10 @@ def test_sizes_that_the_data_cannot_give(dataset):
         stratified(dataset.examples, np.arange(100), 0.05, 0)
 
 
-def test_such_sizes_are_refused_before_any_net_trains(fresh):
-    output = fresh.run(
+def test_such_sizes_are_refused_before_any_net_trains(project):
+    for step in ("replay_cnn", "train_variants_0"):  # which do not rest on the task
+        project.forget(step)
+    output = project.run(
         "--config", "transfer={target_classes: [8, 9], sizes: [10, 448]}", cores=8, fails=True
     )
     assert "setting transfer.sizes: 448 is too many, since the target has 177 examples" in output

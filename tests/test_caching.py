@@ -141,9 +141,12 @@ def test_more_seeds_train_only_the_new_ones_and_fewer_leave_no_block_behind(proj
     assert not (project.results / "blocks" / "variants_1.csv").exists()
 
 
-def test_one_core_and_one_seed_a_job_give_the_same_bytes(built, fresh):
-    fresh.run("results/quick/tables/claims.csv", "--config", "seeds_per_job=1", cores=1)
-    assert fresh.tables() == built.tables()
+def test_one_core_and_one_seed_a_job_give_the_same_bytes(built, project):
+    for step in ("replay_cnn", "mark_duck"):
+        project.forget(step)
+    output = project.run("results/quick/tables/claims.csv", "--config", "seeds_per_job=1", cores=1)
+    assert jobs_in(output) >= {"replay_cnn", "mark_duck", "train_variants", "sweep_transfer"}
+    assert project.tables() == built.tables()
 
 
 def test_a_dry_run_gives_its_reasons_in_words(project):

@@ -125,4 +125,5 @@ def test_extreme_settings_give_a_truthful_report(project, visit):
     for button in page.get_by_role("button", name="Step", exact=True).all():
         button.click()
     assert page.locator(".live").count() == 5
+    assert page.inner_text("body").count("nothing was learned") == 3  # variants, sweep and fading
     assert not re.findall(r"(?i).*\b(?:nan|inf|infinity|undefined)\b.*", page.inner_text("body"))

@@ -1,13 +1,16 @@
 """The wheel, in an environment of its own whose path has a space."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
 from pathlib import Path
 
-from conftest import ROOT
+from conftest import ROOT, Project
+
+from convbook.pipeline.places import STORE
 
 
 def run(*command, cwd=None):
@@ -38,7 +41,12 @@ def test_the_wheel_builds_the_report_in_the_current_folder(built, tmp_path):
     assert "mem_mb=1500" in run(
         convbook, "run", "data", "-n", "--profile", "profiles/slurm", cwd=work
     )
+    # The checkout's results are of use only if the wheel has the very same files.
+    shutil.copytree(built.root / STORE, work / STORE)
+    for step in ("draw_duck", "learn_kernel", "plot_marking", "check_figure"):
+        Project(work).forget(step)
     run(convbook, "run", "--configfile", "mine.yaml", "--config", "results=out", cwd=work)
+    assert len(Project(work).stored("sweep_transfer_0")) == 1
     assert (work / "out" / "report.html").stat().st_size > 1e6
     assert {p.name: p.read_bytes() for p in Path(work, "out/tables").iterdir()} == built.tables()
     assert installation() == before

@@ -233,7 +233,7 @@ def test_back_returns_to_the_prose_and_neither_a_link_nor_a_reload_loses_a_drawi
     stroke(figure, "picture", (0.1, 0.9), (0.4, 0.9))
     press(figure, "Undo")
     np.testing.assert_array_equal(drawn(figure, "picture"), first)
-    page.wait_for_function("location.hash.includes('picture')")
+    press(figure, "Copy link")  # rather than wait for the address to follow
     page.locator("nav a").last.click()
     page.reload()
     np.testing.assert_array_equal(drawn(figure, "picture"), first)
@@ -264,12 +264,13 @@ def test_the_links_in_the_prose_set_their_figures_up(page):
     assert len(links) >= 10
     for link in links:
         name, query = link.get_attribute("href").removeprefix("#fig-").split("?")
-        link.click()
+        link.dispatch_event("click")
         figure = player(page, name)
         if "train" in query:
             page.wait_for_function("e => !/Step 0:/.test(e.innerText)", arg=figure.element_handle())
         press(figure, "Reset")
-        press(figure, "Copy link")  # which writes what the figure has understood
+        copy = figure.locator(".bar > button").last
+        copy.dispatch_event("click")  # Copy link, which writes what the figure has read
         asked = {
             part for part in query.split("&") if part not in ("train=1", "start=0", "step=0.1")
         }

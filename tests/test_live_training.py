@@ -24,9 +24,12 @@ RUN = """
 """
 
 
-@pytest.fixture
-def page(built, visit):
-    return visit(built.results / "report.html")
+@pytest.fixture(scope="module")
+def page(built, browser):
+    """Only its modules are used, so one will do."""
+    with browser.new_page() as opened:
+        opened.goto((built.results / "report.html").as_uri())
+        yield opened
 
 
 def torch_net(layers, maps, relu, weights):

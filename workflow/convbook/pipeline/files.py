@@ -52,6 +52,7 @@ def save(content: Any, path: Path) -> None:
             path.write_bytes(content)
         case ".png" | ".svg":
             content.savefig(path, metadata={"Date": None, "Creator": None})
+            content.set_layout_engine(None)  # its next format can keep this layout
         case _:
             path.write_text(content, encoding="utf-8")
 
