@@ -16,8 +16,9 @@ from convbook.pipeline.places import CACHE, PROJECT
 from convbook.pipeline.schema import Config
 from convbook.study.pretrained.choice import LIGHT
 
-STAGES = ("data", "kernels", "cnn", "transfer", "duck", "report")
+STAGES = ("data", "kernels", "cnn", "transfer", "duck", "report", "slides", "handout", "lab")
 SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", str(os.cpu_count()))
+CONVBOOK = (sys.executable, "-c", "from convbook.cli import main; main()")
 TEN_TIMES = ("seeds=200", "marking={starts: 320}")
 FIRST_RELEASE = "6edb5da"
 
@@ -83,6 +84,16 @@ def _stages(case: str, folder: Path, *settings: str) -> Iterator[Row]:
         yield measure(f"{case}: stage {stage}", folder, *SNAKEMAKE, stage, *settings)
 
 
+def _reading(case: str, folder: Path, *settings: str) -> Iterator[Row]:
+    """The commands that read a finished build, beside a second one with another level."""
+    other = ("--config", "results=other", "statistics.confidence=0.9")
+    measure("", folder, *SNAKEMAKE, *settings, *other)
+    yield measure(f"{case}: compare", folder, *CONVBOOK, "compare", "results", "other", repeats=3)
+    code = "import convbook; convbook.load_results('results').tables['transfer_runs']"
+    yield measure(f"{case}: load_results", folder, sys.executable, "-c", code, repeats=3)
+    yield _idle(case, folder, *SNAKEMAKE, *settings)
+
+
 def _from_nothing(folder: Path) -> Row:
     for name in ("results", ".convbook", ".snakemake"):
         shutil.rmtree(folder / name, ignore_errors=True)
@@ -101,7 +112,6 @@ def build(config: Config) -> Iterator[Row]:
         ):
             yield step(ours)._replace(peer=FIRST_RELEASE, peer_s=step(theirs).ours_s)
         yield measure("build: that setting undone", ours, *SNAKEMAKE)
-        yield _idle("build", ours, *SNAKEMAKE)
 
 
 def stages(config: Config) -> Iterator[Row]:
@@ -109,6 +119,7 @@ def stages(config: Config) -> Iterator[Row]:
 
     with scratch_project() as folder:
         yield from _stages("build", folder)
+        yield from _reading("build", folder)
         photo = load_sample_images().filenames[1]
         given = ("picture", "--config", f"picture={photo}")
         yield measure("picture: 48 pixels", folder, *SNAKEMAKE, *given)
@@ -116,6 +127,11 @@ def stages(config: Config) -> Iterator[Row]:
         yield measure("picture: 48 pixels, with a mask", folder, *SNAKEMAKE, *masked)
         large = (*masked, "own_picture={size: 128}")
         yield measure("picture: 128 pixels, with a mask", folder, *SNAKEMAKE, *large)
+
+
+def general(config: Config) -> Iterator[Row]:
+    with scratch_project() as folder:
+        measure("", folder, *SNAKEMAKE)
         net = folder / "workflow" / "convbook" / "cnn" / "net.py"
         net.write_text(net.read_text().replace("nn.ReLU()", "nn.Tanh()"))
         yield measure("a net off the tuned path: stage cnn", folder, *SNAKEMAKE, "cnn")
@@ -126,7 +142,7 @@ def large(config: Config) -> Iterator[Row]:
     settings = ("--config", *TEN_TIMES)
     with scratch_project() as folder:
         yield from _stages("ten times", folder, *settings)
-        yield _idle("ten times", folder, *SNAKEMAKE, *settings)
+        yield from _reading("ten times", folder, *settings)
         yield _prose_edit("ten times", folder, *settings)
 
 

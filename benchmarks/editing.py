@@ -5,11 +5,10 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 
-from builds import SNAKEMAKE, measure, scratch_project
+from builds import CONVBOOK, SNAKEMAKE, measure, scratch_project
 from playwright.sync_api import sync_playwright
 from timing import Row
 
@@ -17,7 +16,6 @@ from convbook.pipeline.schema import Config
 
 EDITS = 5
 READING = 3  # seconds between edits; someone reads the page, and the next Snakemake starts up
-CONVBOOK = (sys.executable, "-c", "from convbook.cli import main; main()")
 
 
 def watch(config: Config) -> Iterator[Row]:

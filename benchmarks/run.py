@@ -19,7 +19,7 @@ MODULES = {
     **dict.fromkeys(("duck", "cnn", "sweep", "gpu"), "training"),
     "study": "studies",
     "watch": "editing",
-    **dict.fromkeys(("build", "stages", "large", "own_images"), "builds"),
+    **dict.fromkeys(("build", "stages", "general", "large", "own_images"), "builds"),
 }
 COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_accuracy", "peer_accuracy", "peak_mb"]
 FILES = 300

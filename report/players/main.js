@@ -10,11 +10,11 @@ import { slidingWindow } from "./window.js";
 // A figure returns its `parts`; `tools`, a row of controls; `settings`, by their names in the
 // address; `restart()`, which draws it from those; and `play()`, if it trains.
 const FIGURES = {
-  hero: { build: hero, given: "marking" },
-  window: { build: slidingWindow, given: "window" },
-  kernel: { build: kernel, given: "kernel" },
-  marking: { build: marking, given: "marking" },
-  inside: { build: inside, given: "inside" },
+  hero: { build: hero, source: "marking" },
+  window: { build: slidingWindow, source: "window" },
+  kernel: { build: kernel, source: "kernel" },
+  marking: { build: marking, source: "marking" },
+  inside: { build: inside, source: "inside" },
 };
 
 /** A slide turns on keys that no field has. So give it a clicker's, and keep those that we use. */
@@ -26,9 +26,10 @@ function shareKey(event) {
 }
 
 for (const place of document.querySelectorAll("[data-player]")) {
-  const { build, given } = FIGURES[place.dataset.player];
-  if (!data(given)) continue;
-  const figure = build(data(given));
+  const { build, source } = FIGURES[place.dataset.player];
+  const given = data(source);
+  if (!given) continue;
+  const figure = build(given);
   const fault = announcement("fault");
   const live = group("live", ...figure.parts, fault);
   const showFault = () =>

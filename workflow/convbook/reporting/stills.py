@@ -42,4 +42,4 @@ def _address(figure: Path) -> str:
     rules += f'path[style="fill: #ffffff"]{{fill:{DARK_PAPER}!important}}'
     style = f"<style>@media (prefers-color-scheme: dark){{{rules}}}</style>"
     svg = figure.read_text(encoding="utf-8").replace("<defs>", f"<defs>{style}", 1)
-    return data_address(re.sub(r"\s+", " ", svg).encode(), "image/svg+xml")
+    return data_address(" ".join(svg.split()).encode(), "image/svg+xml")

@@ -10,9 +10,12 @@ LATER = ("smart_open", "yte", "convbook.editing.summary", "convbook.study.readin
 if __name__ == "__main__":
     from snakemake import cli
 
+    from convbook.pipeline.schema import Config
+
     cli.get_argument_parser()  # finds and imports the plugins
     for module in LATER:
         import_module(module)
+    Config.model_rebuild()  # pydantic would compile it at first use
     gc.freeze()  # none of that is garbage, so no collection need search it
     if sys.stdin.readline():  # empty if the watcher has ended
         cli.main()
