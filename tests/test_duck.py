@@ -142,6 +142,13 @@ def test_only_runs_on_the_edge_are_fragile(scene, config):
     assert any(fragile(0.2))
 
 
+def test_the_grid_is_the_same_on_any_number_of_threads(scene, config):
+    marking = config.marking.model_copy(update={"starts": 4, "steps": 100})
+    (one, weights), (three, others) = (grid.grid_of_runs(scene, marking, n) for n in (1, 3))
+    assert one.equals(three)
+    np.testing.assert_array_equal(weights, others)
+
+
 def test_map_likeness_ignores_the_order_of_maps():
     first, second = np.random.default_rng(0).random((2, 2, 4, 16, 16))
     assert controls.map_likeness(first, first[:, [1, 0, 3, 2]]) == pytest.approx(1)

@@ -45,6 +45,7 @@ rule mark_duck:
     log:
         LOG,
     priority: 2  # the longest job of a first build, which compiles it
+    threads: min(8, max(1, settings.marking.starts // 32))  # the usual grid is quick on one
     params:
         **script("mark_duck", marking=settings.marking),
     message:

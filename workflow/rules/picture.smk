@@ -81,6 +81,7 @@ if settings.picture:
                 drawn=made_by("read_picture"),
             pathvars:
                 **THERE,
+            threads: 8  # a picture can be large, and little else is running
 
         use rule plot_marking as picture_plot_marking with:
             input:

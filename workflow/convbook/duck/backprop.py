@@ -16,7 +16,7 @@ WIDTHS = (1, 4, 4, 1)  # maps before and after each layer
 # Sums may be reordered, but NaN and infinity keep their meaning. Without inlining, a call may
 # reach another caller's copy of a helper, and round differently once loaded from the cache.
 _OPTIONS = dict(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
-compiled = for_python(**_OPTIONS)
+compiled = for_python(**_OPTIONS, nogil=True)  # so that runs can share the cores
 inner = for_compiled_code(**_OPTIONS)
 
 Map: TypeAlias = np.ndarray
