@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -46,12 +45,12 @@ def watch(config: Config) -> Iterator[Row]:
                 page.goto(address)
                 page.get_by_text("Rerun0").wait_for()
                 for n in range(EDITS):
-                    time.sleep(READING)
+                    page.wait_for_timeout(1000 * READING)  # which lets its earlier events arrive
                     began = time.perf_counter()
-                    add(f"Watched{n}")
-                    page.wait_for_function(f"document.body?.textContent.includes('Watched{n}')")
-                    page.wait_for_load_state()
+                    with page.expect_event("load"):  # asking the page would take a core from it
+                        add(f"Watched{n}")
                     waits.append(time.perf_counter() - began)
+                    page.get_by_text(f"Watched{n}").wait_for()
             finally:
-                watcher.send_signal(signal.SIGINT)
+                watcher.terminate()
     yield Row("watch: prose edit, until it is seen", min(waits), "plain rerun", min(reruns))

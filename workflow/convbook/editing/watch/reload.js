@@ -1,6 +1,6 @@
 // Added to the page that `convbook watch` serves: reloads it when it changes, and shows any error.
 
-const PAUSE = 40; // milliseconds between questions to the server
+const PAUSE = 100; // milliseconds between questions to the server
 const PLACE = "convbook-watch-place";
 const GONE = "convbook watch has stopped.";
 

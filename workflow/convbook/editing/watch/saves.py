@@ -16,7 +16,7 @@ from convbook.pipeline.places import LIBRARY, PROJECT
 from convbook.pipeline.userfiles import stamp_of
 
 PARTS = ("Snakefile", "config", "profiles", "report", "workflow/rules", "workflow/scripts")
-PAUSE = 0.03  # seconds between looks; an editor has also finished its save by then
+PAUSE = 0.05  # seconds between looks; an editor has also finished its save by then
 RESTING = 4  # times as long as a look took, so that a large folder of images leaves the core free
 
 Stamps = dict[str, str]  # by path
