@@ -41,11 +41,14 @@ def test_a_changed_setting_is_followed_to_its_numbers_and_figures(built, project
     changed = ("--config", "duck.shades.water=0.1")
     output = project.run("duck", "--until", "plot_kernel_learning", *changed)
     assert "cutoff step size, predicted  0.259, was 0.240\n" in output
+    assert "because duck.shades.water changed from 0.35 to 0.1" in output
     assert "CNN" not in output
     before = contents()
     command = [CONVBOOK, "compare", built.results, project.results]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert "Settings:\n  shades.water: 0.35 → 0.1\nCode: the same\nVersions: the same\n" in printed
+    assert (
+        "Settings:\n  duck.shades.water: 0.35 → 0.1\nCode: the same\nVersions: the same" in printed
+    )
     assert "cutoff step size, predicted: 0.240 → 0.259" in printed
     assert "judge_claims, mark_duck, plot_marking" in printed  # are behind
     assert printed.endswith("kernel_snapshots and kernel_losses\nOpen compare.html\n")

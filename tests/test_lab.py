@@ -10,11 +10,11 @@ import torch
 import convbook
 from convbook.digits.results import Dataset
 from convbook.errors import UserError
-from convbook.lab import checks, source
+from convbook.lab import checks, prose, source
 from convbook.lab.feedback import NotYet
-from convbook.lab.prose import Prose
 from convbook.pipeline import kernel
-from convbook.pipeline.schema import Chapters
+from convbook.reporting.context import Context, Handover
+from convbook.reporting.page import Page
 
 EXERCISES = {
     ast.parse(cell.text).body[0].name: cell.text
@@ -89,9 +89,10 @@ def test_a_failed_check_stops_a_run_with_its_advice_and_without_its_code(tmp_pat
 
 
 def test_a_classs_name_stays_text(results, config):
-    examples = results[Dataset].examples
+    page = Page(Handover.of(Context(settings=config.model_dump(mode="json")), results))
+    examples = page.results[Dataset].examples
     examples.classes = np.array(["$x$ <b>{{ 111 * 9 }}\n```{python}", *examples.classes[1:]])
-    said = Prose(results, config.only(Chapters)).filled("{{ transfer.tasks(page) }}", False)
+    said = prose.filled("{{ transfer.tasks(page) }}", page, solutions=False)
     assert "<span>&#36;</span>x" in said
     assert not any(piece in said for piece in ("$", "<b>", "999", "```"))
 

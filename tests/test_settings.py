@@ -6,6 +6,7 @@ from conftest import ROOT
 
 from convbook.errors import UserError
 from convbook.pipeline import config as settings
+from convbook.pipeline import view
 
 
 def load(tmp_path, text):
@@ -102,3 +103,14 @@ def test_a_bad_setting_stops_the_workflow_and_keeps_the_results(project):
 
 def test_the_reports_commands_run(built, visit):
     built.try_commands(visit(built.results / "report.html"))
+
+
+def test_every_rules_settings_are_told_by_their_keys(built, config):
+    """Or a reason to rerun would name a key that --config refuses."""
+    not_settings = {"ink", "block", "quarto", "source", "form"}
+    for record in view.records(built.results).values():
+        for name in record.recipe.settings.keys() - not_settings:
+            if not name.startswith(("context.", "settings.")):
+                attrgetter(settings.key_meant_by(name))(config)
+    assert settings.key_meant_by("test_share") == "digits.test_share"
+    assert settings.key_meant_by("steps") == "steps"  # three sections have one

@@ -33,7 +33,6 @@ def test_past_its_limit_it_drops_all_but_what_some_folder_shows(project):
 def test_the_longest_unused_goes_first(project):
     for water in (0.1, 0.2, 0.1, 0.3):
         draw(project, water, "results=other")
-    shutil.rmtree(project.root / STORE / "sources")
     size = sum(path.stat().st_size for path in (project.root / STORE).rglob("*") if path.is_file())
     prune = f"from convbook.pipeline import store; store.prune({size - 1})"
     subprocess.run([CONVBOOK.with_name("python"), "-c", prune], cwd=project.root, check=True)
@@ -64,8 +63,8 @@ def test_nothing_is_dropped_from_under_a_running_build(project):
         assert build.wait(200) == 0
 
 
-def test_a_job_whose_copy_of_the_code_is_gone_keeps_nothing(project):
-    shutil.rmtree(project.root / STORE / "sources")
+def test_a_builds_copy_of_the_code_ends_with_it_and_a_late_job_keeps_nothing(project):
+    assert not list((project.root / STORE / "sources").iterdir())
     [entry] = project.stored("draw_duck")
     done = subprocess.run(["bash", entry / "job.sh", "1"], cwd=project.root, capture_output=True)
     assert b"copy of the code is gone" in done.stdout

@@ -111,9 +111,11 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     if sys.argv[1:2] == ["run"]:
         run(sys.argv[2:])
-    given, others = _parser().parse_known_args()
+    parser = _parser()
+    given, others = parser.parse_known_args()
     if given.command != "watch":  # which passes the others on, and must outlive a closed tab
-        _parser().parse_args()
+        if others:
+            parser.error(f"unrecognized arguments: {' '.join(others)}")
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends quietly
     try:
         match given.command:

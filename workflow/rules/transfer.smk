@@ -13,7 +13,11 @@ rule check_sizes:
         LOG,
     priority: 3
     params:
-        **script("check_sizes", sizes=settings.transfer.sizes, fading_sizes=settings.fading.sizes),
+        **script(
+            "check_sizes",
+            transfer_sizes=settings.transfer.sizes,
+            fading_sizes=settings.fading.sizes,
+        ),
     message:
         WHY
     shell:

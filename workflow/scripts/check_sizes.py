@@ -5,8 +5,10 @@ from convbook.transfer.results import Checked, Tasks
 from convbook.transfer.sizes import check_fading, check_sweep
 
 
-def main(dataset: Dataset, tasks: Tasks, sizes: list[int], fading_sizes: list[int]) -> Checked:
+def main(
+    dataset: Dataset, tasks: Tasks, transfer_sizes: list[int], fading_sizes: list[int]
+) -> Checked:
     labels = dataset.examples.labels[tasks.rows.target_train]
-    check_sweep(sizes, labels)
+    check_sweep(transfer_sizes, labels)
     check_fading(fading_sizes, labels)
     return Checked(len(labels))

@@ -30,8 +30,7 @@ def main(
     if form == "typst":  # its columns are as narrow as a phone, and it typesets the tables itself
         narrow = {name: path.with_suffix(NARROW) for name, path in figures.items()}
         in_json = {name: json.dumps(piece)[1:-1] for name, piece in executed.bulk.items()}
-        tables = {name: piece for name, piece in in_json.items() if piece.startswith("<table")}
-        return Rendered(render(bulk.put_back(notebook, tables), narrow), executed)
+        return Rendered(render(bulk.put_back(notebook, in_json), narrow), executed)
     html = render(stills.with_stand_ins(notebook, figures), figures).decode()
     html = stills.put_in(html, figures, for_phones=form == "html")
     return Rendered(bulk.put_back(html, executed.bulk).encode(), executed)
@@ -39,7 +38,7 @@ def main(
 
 def run_cells(page: cells.Source, results: Results, context: Context) -> cells.Executed:
     """Away from the prose, so that what they print stays true when only that is edited."""
-    handover = Handover(context=context, folders=[made.folder.absolute() for made in results.made])
+    handover = Handover.of(context, results)
     prose = shutil.ignore_patterns(*(f"*{suffix}" for suffix in PROSE))
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:
         folder = shutil.copytree(REPORT, Path(scratch) / "report", ignore=prose)

@@ -12,7 +12,6 @@ from convbook.browsing.catalogue import Catalogue, Figure, read_table
 from convbook.cnn.results import SingleRun
 from convbook.cnn.settings import Cnn
 from convbook.digits.results import Dataset, Split
-from convbook.editing.compare.folders import Folder
 from convbook.errors import UserError
 from convbook.pipeline import disk, view
 from convbook.pipeline.recipe import Record
@@ -48,8 +47,8 @@ class ResultsFolder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._behind = Folder.read(folder).behind()
-        self._records = view.records(folder)
+        self._records = view.records_or_refuse(folder)
+        self._behind = view.behind([record.recipe for record in self._records.values()])
         tables = [*folder.glob("tables/*.csv"), *folder.glob("*.csv")]  # a study's lie on top
         figures = folder.glob("figures/*.png")
         self.tables = Catalogue("table", tables, lambda path: read_table(self._current(path)))

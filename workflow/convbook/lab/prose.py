@@ -7,24 +7,15 @@ from jinja2 import Environment, StrictUndefined
 from convbook.cnn import sentences as cnn
 from convbook.digits import sentences as digits
 from convbook.duck import sentences as duck
-from convbook.pipeline.results import Results
-from convbook.pipeline.schema import Chapters, Config
 from convbook.reporting.page import Page
 from convbook.transfer import sentences as transfer
 
 SUBJECTS = {"cnn": cnn, "digits": digits, "duck": duck, "transfer": transfer}
 
 
-class Prose(Page):
-    """A page that is handed its results, where Quarto's read them from a file."""
-
-    def __init__(self, results: Results, settings: Chapters) -> None:
-        self.results = results
-        self.settings = Config.model_construct(**dict(settings))
-
-    def filled(self, text: str, solutions: bool) -> str:
-        templates = Environment(undefined=StrictUndefined, finalize=_without_maths)
-        return templates.from_string(text).render(SUBJECTS, page=self, solutions=solutions)
+def filled(text: str, page: Page, solutions: bool) -> str:
+    templates = Environment(undefined=StrictUndefined, finalize=_without_maths)
+    return templates.from_string(text).render(SUBJECTS, page=page, solutions=solutions)
 
 
 def _without_maths(sentence: object) -> str:

@@ -13,9 +13,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from convbook.errors import UserError
+from convbook.pipeline.meaning import PYTHON_CELL
 
 SOURCE = Path(__file__).with_name("exercises.qmd")
-CODE = re.compile(r"^```\{python\}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SOLUTION = re.compile(r"^( *)# SOLUTION\n(.*?)^\1# END\n", re.MULTILINE | re.DOTALL)
 # The kernel that every Jupyter has: that of the environment which it was started from.
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 
 
 def cells() -> list[Cell]:
-    parts = CODE.split(SOURCE.read_text(encoding="utf-8"))  # prose and code, by turns
+    parts = PYTHON_CELL.split(SOURCE.read_text(encoding="utf-8"))  # prose and code, by turns
     return [Cell(part, is_code=place % 2 == 1) for place, part in enumerate(parts) if part.strip()]
 
 

@@ -10,10 +10,11 @@ from pydantic import JsonValue
 
 from convbook.errors import UserError
 from convbook.pipeline import bulk, kernel
+from convbook.pipeline.meaning import PYTHON_CELL
 
 PIECE = re.compile(
     r"^\{\{< include (?P<include>[^\n]+?) >\}\}"
-    r"|^```\{python\}[^\n]*\n(?P<cell>.*?)^```"
+    f"|{PYTHON_CELL.pattern}"
     r"|`\{python\}(?P<inline>[^`]+)`",
     re.MULTILINE | re.DOTALL,
 )

@@ -16,10 +16,13 @@ class CommandLine(NamedTuple):
     files: list[Path]
     arguments: list[str]  # each is key=value
 
+    @property
+    def program(self) -> str:
+        return "snakemake" if PROJECT.samefile(".") else "convbook run"
+
     def repeating(self, target: str) -> str:
         """A command that builds this target with the same settings."""
-        words = ["snakemake"] if PROJECT.samefile(".") else ["convbook", "run"]
-        words += [target, "--cores", "4"]
+        words = [*self.program.split(), target, "--cores", "4"]
         if self.files:
             words += ["--configfile", *map(os.path.relpath, self.files)]
         if self.arguments:

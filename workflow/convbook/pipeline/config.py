@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,27 @@ def user_paths(section: Section) -> Iterator[str]:
             yield from user_paths(value)
         elif value and FromHome in field.metadata and name != "results":
             yield value
+
+
+def key_meant_by(name: str) -> str:
+    """A rule may call a setting `shades.water` or `fading_sizes`. If one key fits, that key."""
+    keys = _keys(Config)
+    # A study's rules are given their section whole, under its name.
+    endings = [key for key in keys if key.endswith(f".{name}") and not key.startswith("study.")]
+    fitting = endings + [key for key in keys if name in (key, key.replace(".", "_"))]
+    return fitting[0] if len(fitting) == 1 else name
+
+
+@cache
+def _keys(section: type[Section]) -> list[str]:
+    keys = []
+    for name, field in section.model_fields.items():
+        kind = field.annotation
+        if isinstance(kind, type(Section)):
+            keys += [f"{name}.{key}" for key in _keys(kind)]
+        else:
+            keys.append(name)
+    return keys
 
 
 def read_file(path: Path) -> Text:

@@ -13,7 +13,7 @@ from convbook.errors import UserError
 from convbook.pipeline.disk import digest
 
 JUDGES = "claims.py"  # the ledger shows the docstrings of the public functions in such a file
-PYTHON_CELL = re.compile(rb"^```\{python[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PYTHON_CELL = re.compile(r"^```\{python\}[^\n]*\n(?P<cell>.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 class Meaning(NamedTuple):
@@ -69,7 +69,7 @@ def _imports(tree: ast.AST, package: tuple[str, ...]) -> Iterator[str]:
 
 def _imports_of_cells(content: bytes) -> list[str]:
     found: set[str] = set()
-    for cell in PYTHON_CELL.findall(content):
+    for cell in PYTHON_CELL.findall(content.decode("utf-8-sig", "replace")):
         with suppress(SyntaxError):  # the render will show it, with its cell
             found.update(_imports(ast.parse(cell), ()))
     return sorted(found)

@@ -14,7 +14,7 @@ from convbook.pipeline import disk, view
 from convbook.pipeline.places import HOME, STORE
 from convbook.pipeline.recipe import RECORD, Recipe, Record, step_of
 
-SOURCES = STORE / "sources"  # each build's copy of the code; dropped like any other entry
+SOURCES = STORE / "sources"  # each running build's copy of the code, and any killed one's
 FOLDERS = HOME / "folders"  # a file for each results folder that was built from here
 IN_USE = "in-use"  # a file in such a copy, which its build holds until it ends, however it ends
 
@@ -67,9 +67,14 @@ def _current() -> set[Path]:
     return {STORE / record.recipe.entry for record in records}
 
 
-def hold(sources: Path) -> None:
+def lock(descriptor: int) -> None:
+    """Wait for an open file or folder, and hold it until this process ends."""
     with suppress(OSError):  # some clusters' file systems have no flock
-        fcntl.flock(os.open(sources / IN_USE, os.O_RDWR | os.O_CREAT), fcntl.LOCK_EX)
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def hold(sources: Path) -> None:
+    lock(os.open(sources / IN_USE, os.O_RDWR | os.O_CREAT))
 
 
 def running_builds() -> list[Path]:

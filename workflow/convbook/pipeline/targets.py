@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from snakemake.io import ancient, report
 
 from convbook.errors import UserError, refusing
-from convbook.pipeline import disk, store, view
+from convbook.pipeline import disk, publishing, store, view
 from convbook.pipeline.places import CACHE, HOME
 from convbook.pipeline.plan import Job
 from convbook.pipeline.steps import Step
@@ -153,7 +153,7 @@ class Targets:
         return f"publish, because {self.requests[wildcards.request].reason or 'it is forced'}"
 
     def command(self, wildcards: Any) -> str:
-        return self.pipeline.command_for("view", self._order(wildcards.request))
+        return self.pipeline.command_for("publishing", self._order(wildcards.request))
 
     def _order(self, key: str) -> Path:
         return self.pipeline.sources / f"{disk.digest(key)}.json"
@@ -162,7 +162,7 @@ class Targets:
         """`publish` does so too, but by then Snakemake has deleted a file named as a target."""
         for request in self.requests.values():
             written = (request.folder / path for job in request.jobs for path in job.recipe.writes)
-            view.keep_edits(request.folder, written)
+            publishing.keep_edits(request.folder, written)
 
     def write_orders(self) -> None:
         for key, request in self.requests.items():

@@ -1,6 +1,7 @@
 """What the rule files call: it joins Snakemake's rules to the plan and the store."""
 
 import os
+import shutil
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,10 +14,9 @@ from pydantic import BaseModel
 from snakemake.io import ancient
 
 from convbook.errors import UserError, refusing
-from convbook.pipeline import config, quarto, sources, store, view
+from convbook.pipeline import changes, config, quarto, sources, store, view
 from convbook.pipeline.commandline import read_command_line
 from convbook.pipeline.plan import Job, Plan, python_command, write_order
-from convbook.pipeline.recipe import changes
 from convbook.pipeline.steps import FIGURE_KINDS, Earlier, Needs, Script, Step, read_step
 from convbook.pipeline.targets import Targets
 
@@ -26,7 +26,7 @@ WHY = "{params.why}"
 DONE = "{rule}, the target"  # in place of a list of all its files
 # Snakemake gives every job these, or derives them from the others.
 USUAL = {"_cores", "_nodes", "tmpdir", "mem", "mem_mib", "disk", "disk_mb", "disk_mib"}
-HELPERS = [f"workflow/convbook/pipeline/{module}.py" for module in ("view", "install_quarto")]
+HELPERS = [f"workflow/convbook/pipeline/{module}.py" for module in ("publishing", "install_quarto")]
 
 
 def figures(*names: str) -> dict[str, list[str]]:
@@ -82,6 +82,7 @@ class Pipeline:
             stages = [target] if target else chapters
             return {
                 "settings": dict(shown),
+                "builder": self.command.program,
                 "commands": {stage: self.command.repeating(stage) for stage in stages},
                 "tools": {"quarto": quarto.chosen().version, "snakemake": snakemake.__version__},
                 "code": {name: self.plan.sources.text(name) for name in quoted},
@@ -168,7 +169,7 @@ class Pipeline:
         if shown and shown.recipe.entry == job.recipe.entry:
             return "the store no longer holds its result"
         known = shown.recipe if shown else next(store.earlier(job.recipe), None)
-        return changes(known, job.recipe) if known else "it has not run yet"
+        return changes.in_words(known, job.recipe) if known else "it has not run yet"
 
     def begin(self) -> None:
         """Once the build holds its lock: copy the code, and leave each job its order."""
@@ -185,6 +186,7 @@ class Pipeline:
                 write_order(job, self.sources, log)
 
     def end(self) -> None:
+        shutil.rmtree(self.sources, ignore_errors=True)  # or every later build would measure it
         store.prune(self.settings.store_limit_gb * 10**9)
         # The scheduler leaves timers for its next look, and Python would wait a second for them.
         for thread in threading.enumerate():

@@ -6,12 +6,14 @@ from pathlib import Path
 from pydantic import BaseModel, JsonValue
 
 from convbook.pipeline.cells import Executed
+from convbook.pipeline.results import Results
 
 
 class Context(BaseModel):
     settings: dict[str, JsonValue]  # only the sections that the page rests on
-    commands: dict[str, str]  # by stage: how to build it again
-    tools: dict[str, str]  # the versions of Snakemake and Quarto
+    builder: str = ""  # what the reader types to start a build
+    commands: dict[str, str] = {}  # by stage: how to build it again
+    tools: dict[str, str] = {}  # the versions of Snakemake and Quarto
     code: dict[str, str] = {}  # the text of the modules that the page quotes, by their paths
     name: str = ""  # of the user's picture or folder
     model: str = ""  # the folder of a study's model
@@ -24,6 +26,10 @@ class Handover(BaseModel):
 
     context: Context
     folders: list[Path]  # of the results
+
+    @classmethod
+    def of(cls, context: Context, results: Results) -> "Handover":
+        return cls(context=context, folders=[made.folder.absolute() for made in results.made])
 
 
 @dataclass

@@ -130,9 +130,10 @@ def accuracies_found(page: Page) -> str:
 
 
 def tally(page: Page) -> None:
+    named = _named(page)
     items = []
     for verdict, meaning in MEANINGS.items():
-        if names := [name for name, entry in _named(page).items() if entry.verdict == verdict]:
+        if names := [name for name, entry in named.items() if entry.verdict == verdict]:
             links = " ".join(map(_link, names))
             items.append(f"<dt>{_chip(verdict, str(len(names)))}</dt><dd>{meaning}: {links}</dd>")
     html(set_aside(f'<dl class="tally">{"".join(items)}</dl>'))

@@ -16,8 +16,9 @@ from convbook.reporting.markup import html, say, table, text
 
 
 class Page:
-    def __init__(self) -> None:
-        given = Handover.model_validate_json(Path("context.json").read_bytes())
+    def __init__(self, given: Handover | None = None) -> None:
+        """A Quarto cell gives nothing: the render job has left it all in a file."""
+        given = given or Handover.model_validate_json(Path("context.json").read_bytes())
         self.context = given.context
         self.results = Results(map(Made.stored_in, given.folders))
         kinds = get_type_hints(Config)
@@ -34,9 +35,7 @@ class Page:
 
     @property
     def program(self) -> str:
-        """What the reader types to start a build."""
-        command = next(iter(self.context.commands.values()))
-        return "snakemake" if command.startswith("snakemake") else "convbook run"
+        return self.context.builder
 
     def quote(self, module: str, *functions: str) -> None:
         """Show some functions of a module as they are in this build."""

@@ -117,10 +117,15 @@ def transfer_found(page: Page) -> str:
     )
 
 
+def _leads_as_it_fades(page: Page) -> list[pd.Series]:
+    """Frozen's lead over scratch at the fewest examples, from the nearest target on."""
+    gaps = page.results[Sweeps].fading_gaps
+    return rows(gaps, first="frozen", second="scratch", n_train=gaps["n_train"].min())
+
+
 def reuse_found(page: Page) -> str:
     """`fading_found`, without its terms."""
-    gaps = page.results[Sweeps].fading_gaps
-    leads = rows(gaps, first="frozen", second="scratch", n_train=gaps["n_train"].min())
+    leads = _leads_as_it_fades(page)
 
     def against_new(gap: pd.Series) -> str:
         size = f"{abs(gap['mean']) * 100:.0f} more of every 100 images"
@@ -197,8 +202,7 @@ def controls(page: Page) -> str:
 
 
 def fading_found(page: Page) -> str:
-    gaps = page.results[Sweeps].fading_gaps
-    leads = rows(gaps, first="frozen", second="scratch", n_train=gaps["n_train"].min())
+    leads = _leads_as_it_fades(page)
     near, far = leads[0], leads[-1]
     return (
         f"At {near['n_train']} examples, a backbone that has seen the target’s own classes leads "

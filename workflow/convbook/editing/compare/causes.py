@@ -1,13 +1,12 @@
 """Why two folders may differ: their settings, code and versions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from convbook.editing.compare.folders import Folder
-from convbook.pipeline.recipe import Change, changed_code, changed_settings, changed_versions
+from convbook.pipeline.changes import Change, changed_code, changed_settings, changed_versions
 
 # A page's recipe has these among its settings. They follow from changes that are found anyway.
-OF_THE_PAGE = {"commands", "model", "program", "source"}
+OF_THE_PAGE = {"builder", "commands", "model", "program", "source"}
 TOOLS = "tools."  # and under this, the versions of Quarto and Snakemake
 
 
@@ -28,7 +27,7 @@ def causes(first: Folder, second: Folder) -> Causes:
         code.update(changed_code(old, new))
         versions.update(changed_versions(old, new))
     settings = []
-    for name, before, after in _by_fullest_name(sorted(given)):
+    for name, before, after in sorted(given):
         if name.startswith(TOOLS):
             versions.add(Change(name.removeprefix(TOOLS), before.strip('"'), after.strip('"')))
         elif "/" in name:  # a file that the page quotes
@@ -36,18 +35,3 @@ def causes(first: Folder, second: Folder) -> Causes:
         elif name.partition(".")[0] not in OF_THE_PAGE:
             settings.append(Change(name, before, after))
     return Causes(settings, sorted(code), sorted(versions))
-
-
-def _by_fullest_name(changes: list[Change]) -> Iterator[Change]:
-    """One rule calls a setting `shades.water`, and another `duck.shades.water`."""
-    for change in changes:
-        values = (change.before, change.after)
-        alike = (other.name for other in changes if (other.before, other.after) == values)
-        fuller = (name for name in alike if name.count(".") > change.name.count("."))
-        if not any(_words(name).endswith(_words(change.name)) for name in fuller):
-            yield change
-
-
-def _words(name: str) -> str:
-    """The same for `fading_sizes` as for `fading.sizes`."""
-    return " " + name.replace(".", " ").replace("_", " ")

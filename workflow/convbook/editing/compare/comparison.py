@@ -13,7 +13,8 @@ from convbook.editing.compare.folders import Folder
 from convbook.editing.compare.seeds import Shift, as_runs, shifts
 from convbook.editing.headlines import headlines
 from convbook.errors import UserError
-from convbook.pipeline.recipe import ABSENT, Change
+from convbook.pipeline import view
+from convbook.pipeline.changes import ABSENT, Change
 from convbook.reporting.words import some_of
 
 LEDGER = "tables/claims.csv"
@@ -88,7 +89,7 @@ def _notes(folder: Folder, other: Folder) -> Iterator[str]:
         yield f"{folder.path} has lost {some_of(lost, 4)}."
     if folder.edited:
         yield f"In {folder.path}, someone has changed {some_of(folder.edited, 4)} since the build."
-    if behind := sorted(folder.behind()):
+    if behind := sorted(view.behind(folder.recipes.values())):
         yield (
             f"In {folder.path}, the results of {some_of(behind, 4)} are behind the others; "
             "a build of everything renews them."

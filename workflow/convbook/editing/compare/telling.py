@@ -8,8 +8,8 @@ from jinja2 import Environment, StrictUndefined
 from convbook.editing.compare.comparison import Comparison
 from convbook.editing.compare.seeds import CONFIDENCE, Shift
 from convbook.pipeline.bulk import data_address
+from convbook.pipeline.changes import Change
 from convbook.pipeline.places import PROJECT
-from convbook.pipeline.recipe import Change
 from convbook.reporting.words import count, points, some_of
 
 MOST_LINES = 8  # under one heading, so that the summary fits a screen; the page has them all
