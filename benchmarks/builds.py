@@ -73,9 +73,13 @@ def _idle(case: str, folder: Path, *command: str) -> Row:
     return ours._replace(peer="empty workflow", peer_s=theirs.ours_s)
 
 
-def _prose_edit(case: str, folder: Path, *settings: str) -> Row:
+def add_prose(folder: Path, words: str) -> None:
     with (folder / "report" / "sections" / "_why.qmd").open("a") as prose:
-        prose.write("\nOne more sentence.\n")
+        prose.write(f"\n{words}\n")
+
+
+def _prose_edit(case: str, folder: Path, *settings: str) -> Row:
+    add_prose(folder, "One more sentence.")
     return measure(f"{case}: prose edit", folder, *SNAKEMAKE, *settings)
 
 

@@ -18,7 +18,7 @@ USUAL = ("duck", "cnn", "sweep", "study", "build")
 MODULES = {
     **dict.fromkeys(("duck", "cnn", "sweep", "gpu"), "training"),
     "study": "studies",
-    "watch": "editing",
+    **dict.fromkeys(("watch", "browser"), "pages"),
     **dict.fromkeys(("build", "stages", "general", "large", "own_images"), "builds"),
 }
 COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_accuracy", "peer_accuracy", "peak_mb"]

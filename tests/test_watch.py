@@ -5,17 +5,23 @@ import re
 import signal
 import subprocess
 import threading
+from contextlib import closing
 from http.client import HTTPConnection
 
 import psutil
 import pytest
+import render_page
 from conftest import CONVBOOK
 from playwright.sync_api import expect
 
 from convbook.editing.watch.builds import Ending
+from convbook.editing.watch.head_start import HeadStart
 from convbook.editing.watch.saves import Saves
 from convbook.editing.watch.server import Server
+from convbook.errors import UserError
+from convbook.pipeline import cells, quarto
 from convbook.pipeline.commandline import Typed
+from convbook.reporting.context import Context, Rendered
 
 PATIENCE = 200_000  # milliseconds
 
@@ -70,6 +76,41 @@ def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, br
     assert watcher.returncode == 0
     assert "KeyboardInterrupt" not in printed
     assert not any(child.is_running() for child in children)
+
+
+@pytest.fixture
+def head_start(built, monkeypatch):
+    with closing(HeadStart()) as started:
+        monkeypatch.setenv(quarto.WATCH, started.variables[quarto.WATCH])
+        started.prepare()
+        yield started
+
+
+def test_a_waiting_quarto_gives_the_bytes_of_a_plain_build(head_start, results, monkeypatch):
+    monkeypatch.delattr(quarto, "run")
+    context = Context(settings={}, tools={"quarto": quarto.chosen().version})
+    again = render_page.main(results, "report.qmd", "html", context, [results[Rendered]])
+    assert again.page == results[Rendered].page
+
+
+def test_a_waiting_quarto_follows_the_page_and_its_project(head_start, tmp_path, monkeypatch):
+    def rendered(project):
+        (tmp_path / "report" / "_quarto.yml").write_text(project)
+        source = cells.read_source(tmp_path / "report", "mine.qmd")
+        notebook = cells.as_notebook(source, cells.Executed([], [], {}))
+        return quarto.render(quarto.chosen().version, "mine.qmd", "html", notebook, {})
+
+    (tmp_path / "report").mkdir()
+    (tmp_path / "report" / "mine.qmd").write_text("A lesson.")
+    monkeypatch.setattr(quarto, "PROJECT", tmp_path)
+    assert b"A lesson." in rendered("format: {html: {minimal: true}}")  # not the page expected
+    head_start.prepare()
+    with pytest.raises(UserError, match=r'(?s)Quarto could not render mine.ipynb.*"toc"'):
+        rendered("format: {html: {toc: perhaps}}")
+    head_start.prepare()
+    monkeypatch.delattr(quarto, "run")
+    scripted = "project: {post-render: cp _quarto.yml mine.html}\nformat: {html: {minimal: true}}"
+    assert rendered(scripted) == scripted.encode()
 
 
 def test_the_users_own_files_are_watched_as_the_settings_name_them(tmp_path):

@@ -6,7 +6,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from functools import cache
+from multiprocessing.connection import Client
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,11 +18,20 @@ from convbook.pipeline.places import CACHE, PROJECT
 PINNED = "1.9.38"
 OLDEST = (1, 9)  # the pages are tested with no earlier one
 LAUNCHER = CACHE / f"quarto-{PINNED}.sh"  # written last, so it marks a finished install
+WATCH = "CONVBOOK_WATCH"  # a variable that names its socket, which only this user can reach
 
 
 class Quarto(NamedTuple):
     command: list[str]
     version: str
+
+
+class Order(NamedTuple):
+    """A render, apart from its files."""
+
+    command: tuple[str, ...]
+    version: str
+    arguments: tuple[str, ...]  # of `quarto render`
 
 
 @cache
@@ -44,12 +55,17 @@ def to_install() -> list[str]:
     return [] if LAUNCHER.exists() or on_path() else [str(LAUNCHER)]
 
 
-def run(version: str, *arguments: str, folder: Path) -> str:
-    """Run the Quarto that the recipe names, and return what it printed."""
+def _command(version: str) -> list[str]:
+    """Of the Quarto that the recipe names."""
     if chosen().version != version:
         raise UserError(f"this job was planned for Quarto {version}, but finds {chosen().version}")
+    return chosen().command
+
+
+def run(version: str, *arguments: str, folder: Path) -> str:
+    """Returns what it printed."""
     done = subprocess.run(
-        [*chosen().command, *arguments],
+        [*_command(version), *arguments],
         cwd=folder,
         env=os.environ | {"NO_COLOR": "1"},
         stdout=subprocess.PIPE,
@@ -63,6 +79,10 @@ def run(version: str, *arguments: str, folder: Path) -> str:
     return done.stdout
 
 
+def order_for(version: str, notebook: str, form: str) -> Order:
+    return Order(tuple(_command(version)), version, (notebook, "--to", form, "--no-execute"))
+
+
 def render(version: str, source: str, form: str, notebook: str, figures: dict[str, Path]) -> bytes:
     """Render an executed notebook in place of report/<source>, in a scratch copy of that folder."""
     with tempfile.TemporaryDirectory(prefix="convbook-") as scratch:
@@ -74,5 +94,17 @@ def render(version: str, source: str, form: str, notebook: str, figures: dict[st
         page = (folder / source).with_suffix(".ipynb")
         (folder / source).unlink()  # or Quarto takes the notebook for a by-product of it
         page.write_text(notebook, encoding="utf-8")
-        run(version, "render", page.name, "--to", form, "--no-execute", folder=folder)
+        order = order_for(version, page.name, form)
+        if not _done_by_watch(order, folder):
+            run(version, "render", *order.arguments, folder=folder)
         return page.with_suffix(".pdf" if form == "typst" else ".html").read_bytes()
+
+
+def _done_by_watch(order: Order, folder: Path) -> bool:
+    """`convbook watch` may have a Quarto waiting. It is out of reach from a cluster's node."""
+    if WATCH not in os.environ:
+        return False
+    with suppress(OSError, EOFError), Client(os.environ[WATCH]) as watch:
+        watch.send((order, folder))
+        return watch.recv()
+    return False

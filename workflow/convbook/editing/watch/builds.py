@@ -1,5 +1,6 @@
 """One run of Snakemake, and what the page needs to know of it."""
 
+import os
 import re
 import subprocess
 import sys
@@ -26,9 +27,10 @@ class Ending(NamedTuple):
 class Build:
     """It starts at once, but reads nothing of the project except Python modules until `run`."""
 
-    def __init__(self, arguments: list[str]) -> None:
+    def __init__(self, arguments: list[str], variables: dict[str, str]) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-Pum", "convbook.editing.watch.standby", *arguments],
+            env=os.environ | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -3,10 +3,13 @@
 import os
 import signal
 import sys
+import time
 import webbrowser
 from contextlib import suppress
+from functools import partial
 
 from convbook.editing.watch.builds import Build
+from convbook.editing.watch.head_start import HeadStart
 from convbook.editing.watch.saves import Saves
 from convbook.editing.watch.server import BUILDING, NO_NOTICE, Server
 from convbook.errors import UserError
@@ -14,6 +17,7 @@ from convbook.pipeline.commandline import Typed
 
 USUAL_PORT = 8642  # the same each time, so that an open tab finds the next watch
 ANY_PORT = 0
+RELOADING = 0.4  # seconds for which the browser gets the cores, before the next build starts up
 
 
 def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
@@ -22,22 +26,27 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
     print(f"The page is at {server.address}; Ctrl-C stops.", flush=True)
     if open_browser and sys.stdout.isatty():
         webbrowser.open(server.address)
-    build = Build(arguments)
+    head_start = HeadStart()
+    new_build = partial(Build, arguments, head_start.variables)
+    build = new_build()
     try:
         while True:
             _run(build, server, saves)
-            build = Build(arguments)
             print("Waiting for a save.", flush=True)
+            time.sleep(RELOADING)
+            build = new_build()
+            head_start.prepare()
             saved = saves.wait()
             others = f" and {len(saved) - 1:,} more" if len(saved) > 1 else ""
             print(f"\nSaved {os.path.relpath(min(saved))}{others}", flush=True)
             if any(path.endswith(".py") for path in saved):  # it may have loaded the old ones
                 build.discard()
-                build = Build(arguments)
+                build = new_build()
     except KeyboardInterrupt:
         # The terminal has told Snakemake too. Let it stop its jobs and give up its lock.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         build.wait()
+        head_start.close()
 
 
 def _run(build: Build, server: Server, saves: Saves) -> None:

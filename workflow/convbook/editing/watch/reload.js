@@ -1,6 +1,6 @@
 // Added to the page that `convbook watch` serves: reloads it when it changes, and shows any error.
 
-const PAUSE = 100; // milliseconds between questions to the server
+const PAUSE = 500; // milliseconds between questions to a server that is gone
 const PLACE = "convbook-watch-place";
 const GONE = "convbook watch has stopped.";
 
@@ -46,13 +46,14 @@ function returnToPlace() {
 async function keepCurrent(version) {
   addEventListener("load", returnToPlace);
   const notice = makeNotice();
+  let state = {};
   for (;;) {
-    const state = await fetch("/state")
+    state = await fetch(`/state?${state.mark ?? ""}`) // answered once it differs from this one
       .then((answer) => answer.json())
       .catch(() => ({ message: GONE }));
     if (state.version && state.version !== version) break;
     show(notice, state);
-    await new Promise((resume) => setTimeout(resume, PAUSE));
+    if (!state.mark) await new Promise((resume) => setTimeout(resume, PAUSE));
   }
   notePlace();
   location.reload();

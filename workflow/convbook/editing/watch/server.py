@@ -2,12 +2,14 @@
 
 import json
 import threading
+import time
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from convbook.editing.watch.builds import Ending
+from convbook.pipeline.disk import digest
 from convbook.pipeline.userfiles import stamp_of
 
 LOOPBACK = "127.0.0.1"
@@ -17,6 +19,8 @@ NO_PAGE = b'<!DOCTYPE html><html lang="en"><title>convbook watch</title><body></
 BUILDING = Ending(failed=False, text="Building…")
 NO_NOTICE = Ending(failed=False, text="")
 SCRIPT = Path(__file__).with_name("reload.js")
+PAUSE = 0.02  # seconds between looks at the page's file
+LONGEST_WAIT = 1  # second; a browser's tabs share six connections, so none may hold one for long
 
 
 class Server(ThreadingHTTPServer):
@@ -34,10 +38,16 @@ class Server(ThreadingHTTPServer):
         """It changes as soon as the page is replaced, which is before its build has ended."""
         return stamp_of(str(self.page)) if self.page else ""
 
-    def state(self) -> bytes:
-        failed, message = self.notice
-        state = {"version": self.version(), "failed": failed, "message": message}
-        return json.dumps(state).encode()
+    def state_after(self, seen: str) -> bytes:
+        """Held back for a while if its mark is `seen`, so that a change is told at once."""
+        deadline = time.monotonic() + LONGEST_WAIT
+        while True:
+            failed, message = self.notice
+            state = {"version": self.version(), "failed": failed, "message": message}
+            mark = digest(json.dumps(state))
+            if mark != seen or time.monotonic() > deadline:
+                return json.dumps(state | {"mark": mark}).encode()
+            time.sleep(PAUSE)
 
     def content(self) -> bytes:
         # The version is read first: a page replaced in between is then loaded again, not missed.
@@ -55,11 +65,12 @@ class Handler(BaseHTTPRequestHandler):
         if self.headers.get("Host", "").partition(":")[0] not in OWN_NAMES:
             self.send_error(HTTPStatus.FORBIDDEN)
             return
-        match self.path.partition("?")[0]:
+        path, _, query = self.path.partition("?")
+        match path:
             case "/":
                 self._send(self.server.content(), "text/html")
             case "/state":
-                self._send(self.server.state(), "application/json")
+                self._send(self.server.state_after(query), "application/json")
             case _:
                 self.send_error(HTTPStatus.NOT_FOUND)
 
