@@ -10,7 +10,7 @@ report: .venv/installed
 
 # `make test SUBJECT=duck` runs only that subject's quick tests; see tests/subjects.py.
 test: .venv/with-test
-	$(BIN)/python -m pytest $(if $(SUBJECT),--subject $(SUBJECT),-n 2 --dist loadfile)
+	$(BIN)/python -m pytest $(if $(SUBJECT),--subject $(SUBJECT),-n 2 --dist loadgroup)
 
 lint: .venv/with-lint
 	$(BIN)/ruff check

@@ -216,7 +216,7 @@ def scene(config):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not program and not os.environ.get("CI"):
         pytest.skip("install Chromium, or name it in CHROMIUM, to test the pages")

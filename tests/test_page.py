@@ -139,8 +139,8 @@ def test_the_page_and_its_figures_take_either_theme(built, visit, system):
 
 
 def test_cells_run_again_only_if_they_were_edited(project):
-    path = "report/sections/_why.qmd"
-    project.edit(path, "ruinous", '`{python} __import__("time").time_ns()` and ruinous')
+    path = "report/report.qmd"
+    (project.root / path).write_text('`{python} __import__("time").time_ns()` and ruinous, too.')
 
     def rendered():
         assert jobs_in(project.run()) == RENDER

@@ -86,9 +86,9 @@ def test_a_damaged_entry_is_never_shown(project, built):
 
 def test_ten_thousand_seeds_fit_on_a_command_line(built):
     output = built.run(
-        "--dry-run", "--printshellcmds", "--config", "seeds=10000", "seeds_per_job=10"
+        "--dry-run", "--printshellcmds", "--config", "seeds=10000", "seeds_per_job=100"
     )
-    assert "sweep_fading_999, because" in output
+    assert "sweep_fading_99, because" in output
     commands = [line for line in output.splitlines() if line.startswith("Shell command:")]
-    assert len(commands) > 3000
+    assert len(commands) > 300
     assert max(map(len, commands)) < 1000

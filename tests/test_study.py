@@ -31,9 +31,12 @@ from convbook.study.pretrained.results import Backbones
 from convbook.study.reading.encode import Sides, encode
 from convbook.study.reading.results import Encoded, SplitImages
 
+pytestmark = pytest.mark.xdist_group("study")  # one worker, which builds it once
+
 CLASSES = {"=1+1 <i>é": 30, "NA": 20, "{007} $x$ {{< meta title >}}": 40}
 LONG_NAME = f"two  spaces {'w' * 120}.bmp"
 LONGEST = max(CLASSES, key=len)
+BRIEFLY = "study={sizes: 1, mirror: false, tuning_epochs: 1}"  # where the nets are not the subject
 
 
 def shape(kind, seed):
@@ -285,7 +288,7 @@ def test_copies_with_tossed_labels_give_chance_in_a_folder_of_their_own(study, v
     weights = tmp_path / "local.safetensors"
     files.save(study.loaded(study.home)[Backbones].weights_of(0), weights)
     labels = (f"labels={tmp_path}/coins.csv", "label_column=3")
-    study.run("study", "--config", f"images={other}", *labels, f"study={{weights: '{weights}'}}")
+    study.run("study", "--config", f"images={other}", *labels, f"study.weights={weights}", BRIEFLY)
     [home] = set((study.results / "studies").iterdir()) - {study.home}
     assert read(home / "images.csv").group.nunique() == 40
     page = visit(home / "report.html")
@@ -305,7 +308,7 @@ def test_a_heat_map_finds_the_watermark_that_gives_the_class_away(study, tmp_pat
     for n in range(60):
         (tmp_path / "ab"[n % 2]).mkdir(exist_ok=True)
         picture(n).save(tmp_path / "ab"[n % 2] / f"{n}.png")
-    run(study, "--until", "export_model", images=tmp_path)
+    study.run("study", "--until", "export_model", "--config", f"images={tmp_path}", BRIEFLY)
     newest = max(study.stored("export_model"), key=lambda entry: (entry / "model").stat().st_mtime)
     model = convbook.load_model(newest / "model").stored
     falls = sum(heat(model, picture(n), answer=1, strips=4) for n in (101, 103, 105))

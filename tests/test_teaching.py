@@ -10,6 +10,8 @@ from pypdf import PdfReader
 
 from convbook.duck.results import LearnedKernel
 
+pytestmark = pytest.mark.xdist_group("teaching")  # one worker, which renders them once
+
 STICKING_OUT = """() => {
     const slide = Reveal.getCurrentSlide(), frame = slide.parentNode.getBoundingClientRect();
     const parts = [...slide.querySelectorAll("*")].filter((part) => part.checkVisibility());
@@ -81,7 +83,9 @@ def test_a_build_of_the_report_keeps_them_only_while_they_are_current(taught, bu
     project = Project(shutil.copytree(taught.root, tmp_path / "My Courses"))
     assert project.planned() == set()
     (project.results / "handout.pdf").write_text("with my own notes")
-    project.run("--config", "statistics.confidence=0.8")
+    project.edit("config/published.yaml", "0.9867", "0.9")
+    project.run()
     assert not (project.results / "slides.html").exists()
     assert (project.results / "handout.pdf").read_text() == "with my own notes"
+    shutil.copy(built.root / "config" / "published.yaml", project.root / "config")
     assert project.planned("slides") == {"publish"}
