@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir, closing, contextmanager
 from pathlib import Path
 
 import forked
@@ -22,6 +22,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from convbook.duck.drawing import read_drawing
+from convbook.editing.watch.warm_python import WarmPython
 from convbook.pipeline import view
 from convbook.pipeline.config import load as load_config
 from convbook.pipeline.places import STORE
@@ -58,8 +59,9 @@ def photograph(seed):
 class Project:
     """A copy of the checkout, run with the quick config."""
 
-    def __init__(self, root):
+    def __init__(self, root, warm_python=None):
         self.root = root
+        self.variables = warm_python.variables if warm_python else {}
         self.results = root / "results" / "quick"
 
     def command(self, *arguments, cores=2):
@@ -72,7 +74,7 @@ class Project:
             streams = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
             done = subprocess.run(command, cwd=self.root, env=os.environ | env, **streams)
         else:
-            done = forked.snakemake(command[3:], self.root)
+            done = forked.snakemake(command[3:], self.root, **self.variables)
         assert bool(done.returncode) == fails, done.stdout[-6000:]
         return done.stdout
 
@@ -169,6 +171,14 @@ def away_from_the_checkout(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def warm_python():
+    """As under watch. Tests compare what its jobs make with `built`, whose jobs start as usual."""
+    with closing(WarmPython()) as python:
+        python.prepare()
+        yield python
+
+
 @pytest.fixture
 def fresh(tmp_path):
     return checkout(tmp_path)
@@ -189,9 +199,9 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def project(built, tmp_path):
+def project(warm_python, built, tmp_path):
     """A finished build that a test may change."""
-    return Project(shutil.copytree(built.root, tmp_path / "My Courses"))
+    return Project(shutil.copytree(built.root, tmp_path / "My Courses"), warm_python)
 
 
 @pytest.fixture

@@ -20,9 +20,10 @@ class Done(NamedTuple):
     stdout: str  # and standard error
 
 
-def snakemake(arguments, cwd):
+def snakemake(arguments, cwd, **variables):
+    environment = os.environ | variables
     with tempfile.NamedTemporaryFile("r", errors="replace") as output:
-        process = FORKS.Process(target=_main, args=(arguments, cwd, dict(os.environ), output.name))
+        process = FORKS.Process(target=_main, args=(arguments, cwd, environment, output.name))
         process.start()
         process.join()
         return Done(process.exitcode, output.read())

@@ -75,7 +75,7 @@ def predict(*arguments, cwd=None, env=None):
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def study(warm_python, tmp_path_factory):
     project = checkout(tmp_path_factory.mktemp("study"))
     images = make_images(project.root / "my {images}")
     (images / "raw").mkdir()
@@ -83,6 +83,7 @@ def study(tmp_path_factory):
     Image.open(images / "NA" / "batch 1" / "30.PNG").save(images / "NA" / LONG_NAME)
     shape(2, 500).save(images / "loose.png")
     project.output = run(project)
+    project.variables = warm_python.variables
     [project.home] = (project.results / "studies").iterdir()
     return project
 
@@ -288,7 +289,8 @@ def test_copies_with_tossed_labels_give_chance_in_a_folder_of_their_own(study, v
     weights = tmp_path / "local.safetensors"
     files.save(study.loaded(study.home)[Backbones].weights_of(0), weights)
     labels = (f"labels={tmp_path}/coins.csv", "label_column=3")
-    study.run("study", "--config", f"images={other}", *labels, f"study.weights={weights}", BRIEFLY)
+    settings = (f"images={other}", *labels, f"study.weights={weights}", BRIEFLY)
+    study.run("study", "--config", *settings, cores=1)
     [home] = set((study.results / "studies").iterdir()) - {study.home}
     assert read(home / "images.csv").group.nunique() == 40
     page = visit(home / "report.html")
@@ -308,7 +310,8 @@ def test_a_heat_map_finds_the_watermark_that_gives_the_class_away(study, tmp_pat
     for n in range(60):
         (tmp_path / "ab"[n % 2]).mkdir(exist_ok=True)
         picture(n).save(tmp_path / "ab"[n % 2] / f"{n}.png")
-    study.run("study", "--until", "export_model", "--config", f"images={tmp_path}", BRIEFLY)
+    settings = (f"images={tmp_path}", BRIEFLY)
+    study.run("study", "--until", "export_model", "--config", *settings, cores=1)
     newest = max(study.stored("export_model"), key=lambda entry: (entry / "model").stat().st_mtime)
     model = convbook.load_model(newest / "model").stored
     falls = sum(heat(model, picture(n), answer=1, strips=4) for n in (101, 103, 105))

@@ -26,8 +26,9 @@ STICKING_OUT = """() => {
 
 
 @pytest.fixture(scope="module")
-def taught(built, tmp_path_factory):
-    project = Project(shutil.copytree(built.root, tmp_path_factory.mktemp("class") / "My Courses"))
+def taught(warm_python, built, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class") / "My Courses"
+    project = Project(shutil.copytree(built.root, folder), warm_python)
     assert jobs_in(project.run("slides", "handout")) == {
         "render_slides",
         "render_handout",

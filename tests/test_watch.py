@@ -15,9 +15,9 @@ from conftest import CONVBOOK
 from playwright.sync_api import expect
 
 from convbook.editing.watch.builds import Ending
-from convbook.editing.watch.head_start import HeadStart
 from convbook.editing.watch.saves import Saves
 from convbook.editing.watch.server import Server
+from convbook.editing.watch.warm_quarto import WarmQuarto
 from convbook.errors import UserError
 from convbook.pipeline import cells, quarto
 from convbook.pipeline.commandline import Typed
@@ -79,21 +79,21 @@ def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, br
 
 
 @pytest.fixture
-def head_start(built, monkeypatch):
-    with closing(HeadStart()) as started:
+def warm_quarto(built, monkeypatch):
+    with closing(WarmQuarto()) as started:
         monkeypatch.setenv(quarto.WATCH, started.variables[quarto.WATCH])
         started.prepare()
         yield started
 
 
-def test_a_waiting_quarto_gives_the_bytes_of_a_plain_build(head_start, results, monkeypatch):
+def test_a_waiting_quarto_gives_the_bytes_of_a_plain_build(warm_quarto, results, monkeypatch):
     monkeypatch.delattr(quarto, "run")
     context = Context(settings={}, tools={"quarto": quarto.chosen().version})
     again = render_page.main(results, "report.qmd", "html", context, [results[Rendered]])
     assert again.page == results[Rendered].page
 
 
-def test_a_waiting_quarto_follows_the_page_and_its_project(head_start, tmp_path, monkeypatch):
+def test_a_waiting_quarto_follows_the_page_and_its_project(warm_quarto, tmp_path, monkeypatch):
     def rendered(project):
         (tmp_path / "report" / "_quarto.yml").write_text(project)
         source = cells.read_source(tmp_path / "report", "mine.qmd")
@@ -104,10 +104,10 @@ def test_a_waiting_quarto_follows_the_page_and_its_project(head_start, tmp_path,
     (tmp_path / "report" / "mine.qmd").write_text("A lesson.")
     monkeypatch.setattr(quarto, "PROJECT", tmp_path)
     assert b"A lesson." in rendered("format: {html: {minimal: true}}")  # not the page expected
-    head_start.prepare()
+    warm_quarto.prepare()
     with pytest.raises(UserError, match=r'(?s)Quarto could not render mine.ipynb.*"toc"'):
         rendered("format: {html: {toc: perhaps}}")
-    head_start.prepare()
+    warm_quarto.prepare()
     monkeypatch.delattr(quarto, "run")
     scripted = "project: {post-render: cp _quarto.yml mine.html}\nformat: {html: {minimal: true}}"
     assert rendered(scripted) == scripted.encode()

@@ -1,6 +1,7 @@
 """Work out each job's recipe, and so its place in the store, before anything runs."""
 
 import json
+import os
 import shlex
 import sys
 from collections.abc import Iterable, Iterator, Set
@@ -22,6 +23,8 @@ from convbook.pipeline.userfiles import UserFile, UserFolder
 RUNNER = "workflow/convbook/pipeline/job.py"
 # By default glibc returns each step's tensors to the kernel and faults them back in at the next.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "33000000", "MALLOC_TRIM_THRESHOLD_": "500000000"}
+JOB_VARIABLES = KEEP_MEMORY | {"MPLBACKEND": "agg"}
+PYTHON = "CONVBOOK_PYTHON"  # a variable, in which `convbook watch` gives its stand-in for Python
 
 
 @dataclass(frozen=True)
@@ -162,9 +165,9 @@ def _entries_like(recipe: Recipe, earlier: Earlier) -> list[str]:
 
 def python_command(module: str, sources: Path, *arguments: Path) -> str:
     """Run one of the pipeline's modules from a build's copy of the code."""
-    variables = KEEP_MEMORY | {"MPLBACKEND": "agg"}
-    words = [f"{name}={value}" for name, value in variables.items()]
+    words = [f"{name}={value}" for name, value in JOB_VARIABLES.items()]
     words += [f'PYTHONPATH="{sources}/workflow${{PYTHONPATH:+:$PYTHONPATH}}"']
-    words += [shlex.join([sys.executable, "-Pum", f"convbook.pipeline.{module}"])]
+    words += [os.environ.get(PYTHON, shlex.quote(sys.executable))]
+    words += ["-Pum", f"convbook.pipeline.{module}"]
     words += [shlex.quote(str(argument)) for argument in arguments]
     return " ".join(words)

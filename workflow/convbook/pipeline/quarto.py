@@ -18,7 +18,7 @@ from convbook.pipeline.places import CACHE, PROJECT
 PINNED = "1.9.38"
 OLDEST = (1, 9)  # the pages are tested with no earlier one
 LAUNCHER = CACHE / f"quarto-{PINNED}.sh"  # written last, so it marks a finished install
-WATCH = "CONVBOOK_WATCH"  # a variable that names its socket, which only this user can reach
+WATCH = "CONVBOOK_QUARTO"  # a variable, in which `convbook watch` names its socket for renders
 
 
 class Quarto(NamedTuple):

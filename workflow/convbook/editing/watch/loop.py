@@ -9,9 +9,10 @@ from contextlib import suppress
 from functools import partial
 
 from convbook.editing.watch.builds import Build
-from convbook.editing.watch.head_start import HeadStart
 from convbook.editing.watch.saves import Saves
 from convbook.editing.watch.server import BUILDING, NO_NOTICE, Server
+from convbook.editing.watch.warm_python import WarmPython
+from convbook.editing.watch.warm_quarto import WarmQuarto
 from convbook.errors import UserError
 from convbook.pipeline.commandline import Typed
 
@@ -26,8 +27,8 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
     print(f"The page is at {server.address}; Ctrl-C stops.", flush=True)
     if open_browser and sys.stdout.isatty():
         webbrowser.open(server.address)
-    head_start = HeadStart()
-    new_build = partial(Build, arguments, head_start.variables)
+    python, quarto = WarmPython(), WarmQuarto()
+    new_build = partial(Build, arguments, python.variables | quarto.variables)
     build = new_build()
     try:
         while True:
@@ -35,7 +36,8 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
             print("Waiting for a save.", flush=True)
             time.sleep(RELOADING)
             build = new_build()
-            head_start.prepare()
+            quarto.prepare()
+            python.prepare()
             saved = saves.wait()
             others = f" and {len(saved) - 1:,} more" if len(saved) > 1 else ""
             print(f"\nSaved {os.path.relpath(min(saved))}{others}", flush=True)
@@ -46,7 +48,8 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
         # The terminal has told Snakemake too. Let it stop its jobs and give up its lock.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         build.wait()
-        head_start.close()
+        quarto.close()
+        python.close()
 
 
 def _run(build: Build, server: Server, saves: Saves) -> None:

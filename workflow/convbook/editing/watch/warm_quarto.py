@@ -52,7 +52,7 @@ class Waiting:
         self.scratch.cleanup()
 
 
-class HeadStart:
+class WarmQuarto:
     """Keeps a Quarto waiting for each page that the jobs of a watch have rendered."""
 
     def __init__(self) -> None:
