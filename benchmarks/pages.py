@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -16,8 +16,7 @@ from timing import Row
 
 from convbook.pipeline.schema import Config
 
-EDITS = 7
-READING = 4  # seconds between edits; someone reads the page, and the next build starts up
+READING = 5  # seconds between edits; someone reads the page, and the next build starts up
 FRAMES_OF_A_RUN = """async (train) => {
     const seconds = [];
     let last = await new Promise(requestAnimationFrame);
@@ -39,10 +38,10 @@ def _tab() -> Iterator[Page]:
 
 
 @contextmanager
-def _watching(folder: Path) -> Iterator[str]:
+def _watching(folder: Path, *arguments: str) -> Iterator[str]:
     """Gives the page's address."""
     places = {"XDG_CACHE_HOME": str(folder / "cache"), "PYTHONPATH": str(folder / "workflow")}
-    command = (*CONVBOOK, "watch", "--port", "0")
+    command = (*CONVBOOK, "watch", "--port", "0", *arguments)
     with subprocess.Popen(
         command, cwd=folder, env=os.environ | places, stdout=subprocess.PIPE, text=True
     ) as watcher:
@@ -54,25 +53,40 @@ def _watching(folder: Path) -> Iterator[str]:
             watcher.terminate()
 
 
-def watch(config: Config) -> Iterator[Row]:
+def _edit_net(folder: Path, number: int) -> None:
+    """One that stays on the tuned path: a little more dropout each time."""
+    net = folder / "workflow" / "convbook" / "cnn" / "net.py"
+    net.write_text(re.sub(r"cnn\.dropout[^)]*", f"cnn.dropout + {number + 1}e-3", net.read_text()))
+
+
+def _edit_prose(folder: Path, number: int) -> None:
+    add_prose(folder, f"Word {number}")
+
+
+def _watched(case: str, edit: Callable[[Path, int], None], edits: int, *arguments: str) -> Row:
     """Medians. Each edit takes turns with a plain rerun of the peer, which has no browser."""
     with scratch_project() as ours, scratch_project(LAST_RELEASE) as theirs, _tab() as page:
         for folder in (ours, theirs):
-            measure("", folder, *SNAKEMAKE)
+            measure("", folder, *SNAKEMAKE, *arguments)
         waits, reruns = [], []
-        with _watching(ours) as address:
+        with _watching(ours, *arguments) as address:
             page.goto(address)
             page.locator("#hero").wait_for()
-            for n in range(EDITS):
+            for number in range(edits):
                 page.wait_for_timeout(1000 * READING)  # which lets its earlier events arrive
-                add_prose(theirs, f"Word{n}")
-                reruns.append(measure("", theirs, *SNAKEMAKE).ours_s)
+                edit(theirs, number)
+                reruns.append(measure("", theirs, *SNAKEMAKE, *arguments).ours_s)
                 began = time.perf_counter()
-                with page.expect_event("load"):  # asking the page would take a core from it
-                    add_prose(ours, f"Word{n}")
+                with page.expect_event("load", timeout=0):  # asking the page would take a core
+                    edit(ours, number)
                 waits.append(time.perf_counter() - began)
-                page.get_by_text(f"Word{n}").wait_for()
-    yield Row("watch: prose edit, until it is seen", median(waits), LAST_RELEASE, median(reruns))
+    return Row(f"watch: {case}", median(waits), LAST_RELEASE, median(reruns))
+
+
+def watch(config: Config) -> Iterator[Row]:
+    """From a save until the page has loaded again."""
+    yield _watched("prose edit", _edit_prose, 7)
+    yield _watched("net edit, quick config", _edit_net, 3, "--configfile", "config/quick.yaml")
 
 
 def browser(config: Config) -> Iterator[Row]:

@@ -249,6 +249,16 @@ def test_back_returns_to_the_prose_and_neither_a_link_nor_a_reload_loses_a_drawi
     assert link.bounding_box() == place
 
 
+def test_the_mask_can_be_cleared_alone_and_brought_back(page, scene):
+    figure = player(page, "marking")
+    picture = drawn(figure, "picture")
+    press(figure, "Clear mask")
+    assert not drawn(figure, "mask").any()
+    np.testing.assert_array_equal(drawn(figure, "picture"), picture)
+    press(figure, "Undo")
+    np.testing.assert_array_equal(drawn(figure, "mask")[..., 0], scene.mask)
+
+
 def test_dragging_a_slider_keeps_the_ghost(page):
     figure = player(page, "marking")
     press(figure, "Step", 40)

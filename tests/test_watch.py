@@ -58,7 +58,7 @@ def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, br
         # A module that the waiting Snakemake has loaded already.
         module = "workflow/convbook/duck/settings.py"
         project.edit(module, "class Duck(", "raise KeyError('<b>no</b>')\nclass Duck(")
-        shows("#convbook-notice", "KeyError: '<b>no</b>'")
+        shows("#convbook-notice", "'<b>no</b>'")
         shows("body", "ruinous")
 
         project.edit("report/sections/_why.qmd", "ruinous", "extravagant")

@@ -1,6 +1,6 @@
 // The net that marks a shape: change anything, and train it.
 import { chart, countAxis, logAxis } from "./chart.js";
-import { choice, labelledNumber, stepSizeSlider, toggle } from "./controls.js";
+import { button, choice, labelledNumber, stepSizeSlider, toggle } from "./controls.js";
 import { announcement, group } from "./dom.js";
 import { blownUp, MarkingRun, USUAL_NET } from "./duck.js";
 import { clearButton, netViews } from "./marks.js";
@@ -102,6 +102,12 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
     restart();
   }
 
+  function clearMask() {
+    mask.dispatchEvent(new Event("stroke"));
+    mask.paint(null, () => 0);
+    restart();
+  }
+
   const transport = player({
     run: () => run,
     begin,
@@ -115,6 +121,7 @@ export function marking({ starts, runs, marks, usual, steps, rules, program, ...
     "bar",
     brush,
     clearButton(picture, mask, scene, restart),
+    button("Clear mask", clearMask),
     ...undoButtons([picture, mask], restart),
     photograph,
     ...saveButtons({ picture, mask }, program, note),

@@ -1,9 +1,11 @@
 """One run of Snakemake, and what the page needs to know of it."""
 
+import json
 import os
 import re
 import subprocess
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -38,21 +40,16 @@ class Build:
             errors="replace",
         )
 
-    def run(self) -> Ending:
+    def run(self, saved: Collection[str]) -> Ending:
         assert self.process.stdin and self.process.stdout
-        # If a module is broken, the process has ended already, and its output says why.
+        # If it could not even start, its output says why.
         with suppress(BrokenPipeError), self.process.stdin as signal:
-            signal.write("go\n")
+            print(json.dumps(list(saved)), file=signal)
         lines = []
         for line in self.process.stdout:
             print(line, end="", flush=True)
             lines += [] if PROGRESS.match(line) else [line]
         return Ending(failed=self.process.wait() != 0, text="".join(lines))
-
-    def discard(self) -> None:
-        """For one that has not been run, and so holds no lock."""
-        self.process.kill()
-        self.process.communicate()
 
     def wait(self) -> None:
         """Until it ends. One that has not been run ends without building."""

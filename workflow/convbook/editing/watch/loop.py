@@ -6,9 +6,8 @@ import sys
 import time
 import webbrowser
 from contextlib import suppress
-from functools import partial
 
-from convbook.editing.watch.builds import Build
+from convbook.editing.watch.builds import Build, Ending
 from convbook.editing.watch.saves import Saves
 from convbook.editing.watch.server import BUILDING, NO_NOTICE, Server
 from convbook.editing.watch.warm_python import WarmPython
@@ -28,22 +27,21 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
     if open_browser and sys.stdout.isatty():
         webbrowser.open(server.address)
     python, quarto = WarmPython(), WarmQuarto()
-    new_build = partial(Build, arguments, python.variables | quarto.variables)
-    build = new_build()
+    variables = python.variables | quarto.variables
+    build = Build(arguments, variables)
+    saved: set[str] = set()
     try:
         while True:
-            _run(build, server, saves)
+            server.notice = BUILDING
+            _show(build.run(saved), server, saves)
             print("Waiting for a save.", flush=True)
             time.sleep(RELOADING)
-            build = new_build()
+            build = Build(arguments, variables)
             quarto.prepare()
             python.prepare()
             saved = saves.wait()
             others = f" and {len(saved) - 1:,} more" if len(saved) > 1 else ""
             print(f"\nSaved {os.path.relpath(min(saved))}{others}", flush=True)
-            if any(path.endswith(".py") for path in saved):  # it may have loaded the old ones
-                build.discard()
-                build = new_build()
     except KeyboardInterrupt:
         # The terminal has told Snakemake too. Let it stop its jobs and give up its lock.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -52,9 +50,7 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
         python.close()
 
 
-def _run(build: Build, server: Server, saves: Saves) -> None:
-    server.notice = BUILDING
-    ending = build.run()
+def _show(ending: Ending, server: Server, saves: Saves) -> None:
     if ending.page:
         server.page = saves.typed.directory / ending.page
     server.notice = NO_NOTICE if ending.page else ending  # a cause, or a stage's numbers
