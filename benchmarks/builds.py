@@ -20,7 +20,8 @@ STAGES = ("data", "kernels", "cnn", "transfer", "duck", "report", "slides", "han
 SNAKEMAKE = (sys.executable, "-m", "snakemake", "--cores", str(os.cpu_count()))
 CONVBOOK = (sys.executable, "-c", "from convbook.cli import main; main()")
 TEN_TIMES = ("seeds=200", "marking={starts: 320}")
-FIRST_RELEASE, LAST_RELEASE = "6edb5da", "034badb"
+FIRST_RELEASE = "6edb5da"
+PEER_RELEASE = "034badb"  # 0.3.0, the last in which Quarto ran every cell at every render
 
 
 def copy_project(folder: Path) -> Path:
@@ -107,14 +108,14 @@ def _from_nothing(folder: Path) -> Row:
 def build(config: Config) -> Iterator[Row]:
     """Each step in turn in both versions, so that a drift in the machine's speed hits both."""
     dropout = ("cnn", "--config", "cnn={dropout: 0.3}")
-    with scratch_project() as ours, scratch_project(LAST_RELEASE) as theirs:
+    with scratch_project() as ours, scratch_project(PEER_RELEASE) as theirs:
         for step in (
             lambda folder: measure("build: first, with compiling", folder, *SNAKEMAKE),
             _from_nothing,
             lambda folder: _prose_edit("build", folder),
             lambda folder: measure("build: a changed CNN setting", folder, *SNAKEMAKE, *dropout),
         ):
-            yield step(ours)._replace(peer=LAST_RELEASE, peer_s=step(theirs).ours_s)
+            yield step(ours)._replace(peer=PEER_RELEASE, peer_s=step(theirs).ours_s)
         yield measure("build: that setting undone", ours, *SNAKEMAKE)
 
 

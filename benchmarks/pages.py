@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from builds import CONVBOOK, LAST_RELEASE, SNAKEMAKE, add_prose, measure, scratch_project
+from builds import CONVBOOK, PEER_RELEASE, SNAKEMAKE, add_prose, measure, scratch_project
 from playwright.sync_api import Page, sync_playwright
 from timing import Row
 
@@ -65,7 +65,7 @@ def _edit_prose(folder: Path, number: int) -> None:
 
 def _watched(case: str, edit: Callable[[Path, int], None], edits: int, *arguments: str) -> Row:
     """Medians. Each edit takes turns with a plain rerun of the peer, which has no browser."""
-    with scratch_project() as ours, scratch_project(LAST_RELEASE) as theirs, _tab() as page:
+    with scratch_project() as ours, scratch_project(PEER_RELEASE) as theirs, _tab() as page:
         for folder in (ours, theirs):
             measure("", folder, *SNAKEMAKE, *arguments)
         waits, reruns = [], []
@@ -80,7 +80,7 @@ def _watched(case: str, edit: Callable[[Path, int], None], edits: int, *argument
                 with page.expect_event("load", timeout=0):  # asking the page would take a core
                     edit(ours, number)
                 waits.append(time.perf_counter() - began)
-    return Row(f"watch: {case}", median(waits), LAST_RELEASE, median(reruns))
+    return Row(f"watch: {case}", median(waits), PEER_RELEASE, median(reruns))
 
 
 def watch(config: Config) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from pathlib import Path
 import forked
 import load_digits
 import numpy as np
+import psutil
 import pytest
 import torch
 from builds import copy_project
@@ -158,6 +159,13 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def checkout(folder):

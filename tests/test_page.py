@@ -13,6 +13,7 @@ from PIL import Image
 from convbook.duck.results import Marked
 from convbook.errors import UserError
 from convbook.pipeline import cells
+from convbook.pipeline.meaning import meaning
 
 
 @pytest.fixture
@@ -169,10 +170,12 @@ def test_a_source_that_cannot_be_read_is_named(tmp_path, content, message):
         cells.read_source(tmp_path, "page.qmd")
 
 
-def test_a_source_saved_on_windows_reads_the_same(tmp_path):
-    text = "Two is `{python} 1 + 1`.\n\n```{python}\nprint(2)\n```\n"
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_source_saved_on_another_system_reads_the_same(tmp_path, line_end):
+    text = "Two is `{python} 1 + 1`.\n\n```{python}\nimport mine\n```\n"
     (tmp_path / "clean.qmd").write_text(text)
-    (tmp_path / "saved.qmd").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "saved.qmd").write_text(text, encoding="utf-8-sig", newline=line_end)
     clean, saved = (cells.read_source(tmp_path, name) for name in ("clean.qmd", "saved.qmd"))
     assert (clean.prose, clean.cells) == (saved.prose, saved.cells)
+    assert meaning("saved.qmd", (tmp_path / "saved.qmd").read_bytes()).imports == ["mine"]
     assert [cell.inline for cell in clean.cells] == [True, False]

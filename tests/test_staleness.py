@@ -9,7 +9,7 @@ import time
 
 import pandas as pd
 import pytest
-from conftest import RENDER, checkout, jobs_in, wait_for
+from conftest import RENDER, Project, checkout, jobs_in, wait_for
 from test_caching import KERNEL, LIBRARY, MARKING, plots
 
 from convbook.errors import UserError
@@ -154,6 +154,15 @@ def test_so_does_a_module_from_no_package(project, tmp_path):
     project.run("data", env=env)
     (tmp_path / "mine.py").write_text("A = 2")
     assert project.planned("data", env=env) == {"draw_duck", "publish"}
+
+
+def test_a_matplotlibrc_which_is_in_no_recipe_changes_no_figure(project, built):
+    project.forget("plot_marking")
+    (project.root / "matplotlibrc").write_text("axes.titleweight: bold")
+    figure = "results/quick/figures/outcomes.svg"
+    (project.root / figure).unlink()
+    Project(project.root).run(figure)  # with jobs that import Matplotlib in this folder
+    assert (project.root / figure).read_bytes() == (built.root / figure).read_bytes()
 
 
 def test_pythons_version_counts(built, tmp_path):

@@ -30,6 +30,13 @@ def test_past_its_limit_it_drops_all_but_what_some_folder_shows(project):
     assert "Nothing to be done" in draw(project, 0.1, "results=first")
 
 
+def test_a_failed_build_keeps_its_finished_work_whatever_the_limit(project):
+    project.edit("workflow/convbook/duck/kernel.py", "FRAMES =", "1 / 0\nFRAMES =")
+    settings = ("--config", "duck.shades.water=0.1", "store_limit_gb=0")
+    project.run("results/quick/tables/kernel_runs.csv", *settings, fails=True)
+    assert len(project.stored("draw_duck")) == 2
+
+
 def test_the_longest_unused_goes_first(project):
     for water in (0.1, 0.2, 0.1, 0.3):
         draw(project, water, "results=other")

@@ -5,13 +5,16 @@ import re
 import signal
 import subprocess
 import threading
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
 import render_page
-from conftest import CONVBOOK
+from conftest import CONVBOOK, has_ended, wait_for
 from playwright.sync_api import expect
 
 from convbook.editing.watch.builds import Ending
@@ -21,18 +24,26 @@ from convbook.editing.watch.warm_quarto import WarmQuarto
 from convbook.errors import UserError
 from convbook.pipeline import cells, quarto
 from convbook.pipeline.commandline import Typed
+from convbook.pipeline.plan import PYTHON_VARIABLE
 from convbook.reporting.context import Context, Rendered
 
 PATIENCE = 200_000  # milliseconds
 
 
 @pytest.fixture
-def watcher(project):
+def scratch():
+    """With a path short enough for a socket."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def watcher(project, scratch):
     """It watches the copy, since that comes first on the path."""
     process = subprocess.Popen(
         [CONVBOOK, "watch", "--port", "0", "--configfile", "config/quick.yaml"],
         cwd=project.root,
-        env=os.environ | {"PYTHONPATH": str(project.root / "workflow")},
+        env=os.environ | {"PYTHONPATH": str(project.root / "workflow"), "TMPDIR": str(scratch)},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -42,6 +53,22 @@ def watcher(project):
     yield process
     if process.poll() is None:
         os.killpg(process.pid, signal.SIGKILL)
+
+
+def once_at_rest(watcher):
+    """The processes that it has started for the next build, when all of them wait."""
+    assert any(line.startswith("Waiting for a save") for line in watcher.stdout)
+    process = psutil.Process(watcher.pid)
+
+    def at_rest():
+        helpers = process.children(recursive=True)
+        with suppress(psutil.NoSuchProcess):
+            before = [helper.cpu_times() for helper in helpers]
+            time.sleep(0.5)
+            return before == [helper.cpu_times() for helper in process.children(recursive=True)]
+
+    wait_for(at_rest)
+    return process.children(recursive=True)
 
 
 def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, browser):
@@ -55,7 +82,7 @@ def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, br
         page.wait_for_load_state()
         page.evaluate("document.querySelector('details').open = true; scrollTo(0, 4000)")
 
-        # A module that the waiting Snakemake has loaded already.
+        helpers = once_at_rest(watcher)  # by then the next Snakemake has loaded this module
         module = "workflow/convbook/duck/settings.py"
         project.edit(module, "class Duck(", "raise KeyError('<b>no</b>')\nclass Duck(")
         shows("#convbook-notice", "'<b>no</b>'")
@@ -69,19 +96,32 @@ def test_a_save_reaches_the_page_and_a_broken_one_leaves_it(project, watcher, br
         assert page.evaluate("[scrollY, document.querySelector('details').open]") == [4000, True]
         assert page.url.endswith("#kept")
 
-        children = psutil.Process(watcher.pid).children()
+        helpers += psutil.Process(watcher.pid).children(recursive=True)
         os.killpg(watcher.pid, signal.SIGINT)
         printed = watcher.communicate(timeout=60)[0]
         shows("#convbook-notice", "has stopped")
     assert watcher.returncode == 0
     assert "KeyboardInterrupt" not in printed
-    assert not any(child.is_running() for child in children)
+    wait_for(lambda: all(map(has_ended, helpers)))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL])
+def test_nothing_outlives_a_watch(watcher, scratch, stop):
+    helpers = once_at_rest(watcher)
+    commands = " ".join(word for helper in helpers for word in helper.cmdline())
+    assert all(name in commands for name in ("standby", "server.py", "empty.md"))
+    [standby] = (helper for helper in helpers if "standby" in " ".join(helper.cmdline()))
+    assert {PYTHON_VARIABLE, quarto.SOCKET_VARIABLE} <= standby.environ().keys()
+    watcher.send_signal(stop)
+    wait_for(lambda: all(map(has_ended, helpers)))
+    watcher.wait(60)
+    assert bool(list(scratch.glob("convbook-*"))) == (stop == signal.SIGKILL)
 
 
 @pytest.fixture
 def warm_quarto(built, monkeypatch):
     with closing(WarmQuarto()) as started:
-        monkeypatch.setenv(quarto.WATCH, started.variables[quarto.WATCH])
+        monkeypatch.setenv(quarto.SOCKET_VARIABLE, started.variables[quarto.SOCKET_VARIABLE])
         started.prepare()
         yield started
 

@@ -23,7 +23,7 @@ def kernel_learning(page: Page) -> None:
         steps=settings.steps,
         goal=settings.loss_goal * SETTLED,
         rules={"blown_up": BLOWN_UP},
-        program=page.program,
+        program=page.context.builder,
     )
 
 
@@ -42,5 +42,5 @@ def marking(page: Page) -> None:
         usual=settings.usual_step_size,
         steps=settings.steps,
         rules=dict(blown_up=BLOWN_UP, threshold=THRESHOLD, learned_share=settings.learned_share),
-        program=page.program,
+        program=page.context.builder,
     )

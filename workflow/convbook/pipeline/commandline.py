@@ -17,12 +17,12 @@ class CommandLine(NamedTuple):
     arguments: list[str]  # each is key=value
 
     @property
-    def program(self) -> str:
+    def builder(self) -> str:
         return "snakemake" if PROJECT.samefile(".") else "convbook run"
 
     def repeating(self, target: str) -> str:
         """A command that builds this target with the same settings."""
-        words = [*self.program.split(), target, "--cores", "4"]
+        words = [*self.builder.split(), target, "--cores", "4"]
         if self.files:
             words += ["--configfile", *map(os.path.relpath, self.files)]
         if self.arguments:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BytesIO, TextIOWrapper
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -69,7 +70,8 @@ def _imports(tree: ast.AST, package: tuple[str, ...]) -> Iterator[str]:
 
 def _imports_of_cells(content: bytes) -> list[str]:
     found: set[str] = set()
-    for cell in PYTHON_CELL.findall(content.decode("utf-8-sig", "replace")):
+    text = TextIOWrapper(BytesIO(content), "utf-8-sig", "replace").read()  # with any line ends
+    for cell in PYTHON_CELL.findall(text):
         with suppress(SyntaxError):  # the render will show it, with its cell
             found.update(_imports(ast.parse(cell), ()))
     return sorted(found)

@@ -24,7 +24,7 @@ RUNNER = "workflow/convbook/pipeline/job.py"
 # By default glibc returns each step's tensors to the kernel and faults them back in at the next.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "33000000", "MALLOC_TRIM_THRESHOLD_": "500000000"}
 JOB_VARIABLES = KEEP_MEMORY | {"MPLBACKEND": "agg"}
-PYTHON = "CONVBOOK_PYTHON"  # a variable, in which `convbook watch` gives its stand-in for Python
+PYTHON_VARIABLE = "CONVBOOK_PYTHON"  # set by `convbook watch`, to its stand-in for Python
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ def python_command(module: str, sources: Path, *arguments: Path) -> str:
     """Run one of the pipeline's modules from a build's copy of the code."""
     words = [f"{name}={value}" for name, value in JOB_VARIABLES.items()]
     words += [f'PYTHONPATH="{sources}/workflow${{PYTHONPATH:+:$PYTHONPATH}}"']
-    words += [os.environ.get(PYTHON, shlex.quote(sys.executable))]
+    words += [os.environ.get(PYTHON_VARIABLE, shlex.quote(sys.executable))]
     words += ["-Pum", f"convbook.pipeline.{module}"]
     words += [shlex.quote(str(argument)) for argument in arguments]
     return " ".join(words)

@@ -18,7 +18,7 @@ from convbook.pipeline.places import CACHE, PROJECT
 PINNED = "1.9.38"
 OLDEST = (1, 9)  # the pages are tested with no earlier one
 LAUNCHER = CACHE / f"quarto-{PINNED}.sh"  # written last, so it marks a finished install
-WATCH = "CONVBOOK_QUARTO"  # a variable, in which `convbook watch` names its socket for renders
+SOCKET_VARIABLE = "CONVBOOK_QUARTO"  # set by `convbook watch`; only this user can reach it
 
 
 class Quarto(NamedTuple):
@@ -26,7 +26,7 @@ class Quarto(NamedTuple):
     version: str
 
 
-class Order(NamedTuple):
+class Render(NamedTuple):
     """A render, apart from its files."""
 
     command: tuple[str, ...]
@@ -79,8 +79,8 @@ def run(version: str, *arguments: str, folder: Path) -> str:
     return done.stdout
 
 
-def order_for(version: str, notebook: str, form: str) -> Order:
-    return Order(tuple(_command(version)), version, (notebook, "--to", form, "--no-execute"))
+def render_of(version: str, notebook: str, form: str) -> Render:
+    return Render(tuple(_command(version)), version, (notebook, "--to", form, "--no-execute"))
 
 
 def render(version: str, source: str, form: str, notebook: str, figures: dict[str, Path]) -> bytes:
@@ -94,17 +94,17 @@ def render(version: str, source: str, form: str, notebook: str, figures: dict[st
         page = (folder / source).with_suffix(".ipynb")
         (folder / source).unlink()  # or Quarto takes the notebook for a by-product of it
         page.write_text(notebook, encoding="utf-8")
-        order = order_for(version, page.name, form)
-        if not _done_by_watch(order, folder):
-            run(version, "render", *order.arguments, folder=folder)
+        wanted = render_of(version, page.name, form)
+        if not _done_by_watch(wanted, folder):
+            run(version, "render", *wanted.arguments, folder=folder)
         return page.with_suffix(".pdf" if form == "typst" else ".html").read_bytes()
 
 
-def _done_by_watch(order: Order, folder: Path) -> bool:
+def _done_by_watch(wanted: Render, folder: Path) -> bool:
     """`convbook watch` may have a Quarto waiting. It is out of reach from a cluster's node."""
-    if WATCH not in os.environ:
+    if SOCKET_VARIABLE not in os.environ:
         return False
-    with suppress(OSError, EOFError), Client(os.environ[WATCH]) as watch:
-        watch.send((order, folder))
+    with suppress(OSError, EOFError), Client(os.environ[SOCKET_VARIABLE]) as watch:
+        watch.send((wanted, folder))
         return watch.recv()
     return False

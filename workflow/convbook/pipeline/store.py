@@ -44,7 +44,9 @@ def _by_step(shelf: str) -> dict[str, list[Path]]:
 
 
 def _last_used(folder: Path) -> int:
-    return folder.stat().st_mtime_ns
+    with suppress(FileNotFoundError):  # another build may have just removed it
+        return folder.stat().st_mtime_ns
+    return 0
 
 
 def mark_used(recipe: Recipe) -> None:
@@ -81,7 +83,7 @@ def running_builds() -> list[Path]:
     """Their copies of the code. Snakemake's lock cannot tell: any build's end clears it."""
     held = []
     for path in SOURCES.glob(f"*/{IN_USE}"):
-        with path.open("r+") as file:
+        with suppress(FileNotFoundError), path.open("r+") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError as error:
@@ -110,4 +112,6 @@ def prune(limit: float, keep_current: bool = True) -> tuple[int, int]:
 
 
 def _size(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    with suppress(FileNotFoundError):  # another build may be removing it
+        return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    return 0

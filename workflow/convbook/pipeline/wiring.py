@@ -82,7 +82,7 @@ class Pipeline:
             stages = [target] if target else chapters
             return {
                 "settings": dict(shown),
-                "builder": self.command.program,
+                "builder": self.command.builder,
                 "commands": {stage: self.command.repeating(stage) for stage in stages},
                 "tools": {"quarto": quarto.chosen().version, "snakemake": snakemake.__version__},
                 "code": {name: self.plan.sources.text(name) for name in quoted},
@@ -186,8 +186,9 @@ class Pipeline:
                 write_order(job, self.sources, log)
 
     def end(self) -> None:
-        shutil.rmtree(self.sources, ignore_errors=True)  # or every later build would measure it
         store.prune(self.settings.store_limit_gb * 10**9)
+        # Only now: the lock in it has kept the store from dropping this build's work.
+        shutil.rmtree(self.sources, ignore_errors=True)
         # The scheduler leaves timers for its next look, and Python would wait a second for them.
         for thread in threading.enumerate():
             if isinstance(thread, threading.Timer):

@@ -33,10 +33,6 @@ class Page:
     def level(self) -> str:
         return f"{self.settings.statistics.confidence * 100:g}%"
 
-    @property
-    def program(self) -> str:
-        return self.context.builder
-
     def quote(self, module: str, *functions: str) -> None:
         """Show some functions of a module as they are in this build."""
         source = self.context.code[module]

@@ -20,6 +20,7 @@ STACKED, PAIRED = 0.72, 0.85  # of a panel's height there; titles and a legend t
 MOST_NAMED = 25  # classes whose names and counts fit in a figure
 DIVERGING = LinearSegmentedColormap.from_list("signed", SIGNED)
 
+mpl.rcdefaults()  # a matplotlibrc is in no recipe, so it must not count
 mpl.rcParams.update(
     {
         "font.size": 10,

@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 import webbrowser
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from convbook.editing.watch.builds import Build, Ending
 from convbook.editing.watch.saves import Saves
@@ -17,7 +17,8 @@ from convbook.pipeline.commandline import Typed
 
 USUAL_PORT = 8642  # the same each time, so that an open tab finds the next watch
 ANY_PORT = 0
-RELOADING = 0.4  # seconds for which the browser gets the cores, before the next build starts up
+OTHER_STOPS = (signal.SIGHUP, signal.SIGTERM)  # a closed terminal, and `kill`; taken for Ctrl-C
+RELOAD_PAUSE = 0.4  # seconds for which the browser gets the cores, before the next build starts up
 
 
 def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
@@ -26,7 +27,16 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
     print(f"The page is at {server.address}; Ctrl-C stops.", flush=True)
     if open_browser and sys.stdout.isatty():
         webbrowser.open(server.address)
-    python, quarto = WarmPython(), WarmQuarto()
+    for stop in OTHER_STOPS:
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, signal.default_int_handler)
+    with closing(WarmPython()) as python, closing(WarmQuarto()) as quarto:
+        _build_on_saves(arguments, saves, server, python, quarto)
+
+
+def _build_on_saves(
+    arguments: list[str], saves: Saves, server: Server, python: WarmPython, quarto: WarmQuarto
+) -> None:
     variables = python.variables | quarto.variables
     build = Build(arguments, variables)
     saved: set[str] = set()
@@ -34,20 +44,19 @@ def watch(arguments: list[str], port: int | None, open_browser: bool) -> None:
         while True:
             server.notice = BUILDING
             _show(build.run(saved), server, saves)
-            print("Waiting for a save.", flush=True)
-            time.sleep(RELOADING)
+            time.sleep(RELOAD_PAUSE)
             build = Build(arguments, variables)
             quarto.prepare()
             python.prepare()
+            print("Waiting for a save.", flush=True)
             saved = saves.wait()
             others = f" and {len(saved) - 1:,} more" if len(saved) > 1 else ""
             print(f"\nSaved {os.path.relpath(min(saved))}{others}", flush=True)
     except KeyboardInterrupt:
-        # The terminal has told Snakemake too. Let it stop its jobs and give up its lock.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        # A terminal has told Snakemake too. Let it stop its jobs and give up its lock.
+        for stop in (signal.SIGINT, *OTHER_STOPS):
+            signal.signal(stop, signal.SIG_DFL)
         build.wait()
-        quarto.close()
-        python.close()
 
 
 def _show(ending: Ending, server: Server, saves: Saves) -> None:

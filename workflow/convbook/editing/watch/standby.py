@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 
 # Snakemake and the Snakefile would import these later, while someone is waiting.
-LATER = ("smart_open", "yte", "convbook.editing.summary", "convbook.study.reading.source")
+IMPORTED_LATER = ("smart_open", "yte", "convbook.editing.summary", "convbook.study.reading.source")
 
 
 def load() -> set[str]:
@@ -17,7 +17,7 @@ def load() -> set[str]:
     from convbook.pipeline.schema import Config
 
     cli.get_argument_parser()  # finds and imports the plugins
-    for name in LATER:
+    for name in IMPORTED_LATER:
         import_module(name)
     Config.model_rebuild()  # pydantic would compile it at first use
     gc.freeze()  # none of that is garbage, so no collection need search it

@@ -6,15 +6,16 @@ then does Quarto look at the second, whose files the job has brought in the mean
 
 import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Listener
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
 from convbook.pipeline import quarto
-from convbook.pipeline.quarto import Order
+from convbook.pipeline.quarto import Render
 
+# The script, grep, reads Quarto's own input: it passes on the word "go", and fails if that closes.
 FIRST_PROJECT = """
 project: {post-render: grep -q go}
 format: {html: {minimal: true}}
@@ -22,7 +23,7 @@ format: {html: {minimal: true}}
 
 
 class Waiting:
-    def __init__(self, order: Order) -> None:
+    def __init__(self, wanted: Render) -> None:
         self.scratch = TemporaryDirectory(prefix="convbook-")
         first, self.folder = Path(self.scratch.name, "first"), Path(self.scratch.name, "report")
         first.mkdir()
@@ -30,7 +31,7 @@ class Waiting:
         (first / "_quarto.yml").write_text(FIRST_PROJECT)
         (first / "empty.md").touch()
         self.process = subprocess.Popen(
-            [*order.command, "render", "../first/empty.md", *order.arguments],
+            [*wanted.command, "render", "../first/empty.md", *wanted.arguments],
             cwd=self.folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -48,7 +49,7 @@ class Waiting:
 
     def close(self) -> None:
         if self.process.returncode is None:
-            self.process.communicate()  # without its word the script fails, and Quarto with it
+            self.process.communicate()  # which closes its input, and so ends it
         self.scratch.cleanup()
 
 
@@ -56,21 +57,21 @@ class WarmQuarto:
     """Keeps a Quarto waiting for each page that the jobs of a watch have rendered."""
 
     def __init__(self) -> None:
-        self.asked: set[Order] = set()
-        self.waiting: dict[Order, Waiting] = {}
+        self.asked: set[Render] = set()
+        self.waiting: dict[Render, Waiting] = {}
         self.variables: dict[str, str] = {}  # that lead a job here
         with suppress(OSError):  # a socket's path must be short, and TMPDIR may not be
             listener = Listener(family="AF_UNIX")
-            self.variables[quarto.WATCH] = str(listener.address)
+            self.variables[quarto.SOCKET_VARIABLE] = str(listener.address)
             Thread(target=self._listen, args=[listener], daemon=True).start()
 
     def prepare(self) -> None:
         """Between two builds. Until a job has asked for a page, it expects the report."""
-        expected = self.asked or {quarto.order_for(quarto.chosen().version, "report.ipynb", "html")}
-        for order in self.waiting.keys() - expected:
-            self.waiting.pop(order).close()
-        for order in expected - self.waiting.keys():
-            self.waiting[order] = Waiting(order)
+        expected = self.asked or {quarto.render_of(quarto.chosen().version, "report.ipynb", "html")}
+        for wanted in self.waiting.keys() - expected:
+            self.waiting.pop(wanted).close()
+        for wanted in expected - self.waiting.keys():
+            self.waiting[wanted] = Waiting(wanted)
 
     def close(self) -> None:
         while self.waiting:
@@ -83,9 +84,10 @@ class WarmQuarto:
 
     def _serve(self, job: Connection) -> None:
         with job, suppress(OSError, EOFError):  # the job was stopped, or will do without us
-            order, project = job.recv()
-            self.asked.add(order)
-            waiting = self.waiting.pop(order, None)
-            job.send(waiting is not None and waiting.render(project))
-            if waiting:
-                waiting.close()
+            wanted, project = job.recv()
+            self.asked.add(wanted)
+            if waiting := self.waiting.pop(wanted, None):
+                with closing(waiting):
+                    job.send(waiting.render(project))
+            else:
+                job.send(False)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from convbook.pipeline.plan import JOB_VARIABLES, PYTHON
+from convbook.pipeline.plan import JOB_VARIABLES, PYTHON_VARIABLE
 
 HERE = Path(__file__).parent
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
@@ -20,11 +20,12 @@ class WarmPython:
         self.address = Path(self.scratch.name, "python")
         self.server: subprocess.Popen | None = None
         client = [sys.executable, "-IS", HERE / "client.py", self.address]
-        self.variables = {PYTHON: shlex.join(map(str, client))}  # that lead a job here
+        self.variables = {PYTHON_VARIABLE: shlex.join(map(str, client))}  # that lead a job here
 
     def prepare(self) -> None:
-        """Start the server unless it runs. On macOS, a fork of these libraries may crash."""
-        if sys.platform == "linux" and (self.server is None or self.server.poll() is not None):
+        """Start the server, or another if it has ended for an upgrade, and not for a fault."""
+        can_fork = sys.platform == "linux"  # on macOS, a fork of these libraries may crash
+        if can_fork and (self.server is None or self.server.poll() == 0):
             self.address.unlink(missing_ok=True)
             self.server = subprocess.Popen(
                 [sys.executable, "-Pu", HERE / "server.py", self.address],

@@ -1,4 +1,7 @@
-"""Stands in for `python -Pum MODULE ...`: hands that to the server, or else does run it."""
+"""Stands in for `python -Pum MODULE ...`, and asks the server to run that.
+
+If the server is away or declines, this process becomes the Python that it stood in for.
+"""
 
 import json
 import os

@@ -11,6 +11,7 @@ import runpy
 import signal
 import socket
 import sys
+import tempfile
 from importlib import import_module
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -27,7 +28,7 @@ LIBRARIES = (
     "torch._dynamo",  # which the first optimiser would import
 )
 # Libraries take their number of threads at import, and a cluster's job must keep to its share.
-AS_OURS = ("OMP_NUM_THREADS", "SLURM_JOB_ID")
+MUST_MATCH = ("OMP_NUM_THREADS", "SLURM_JOB_ID")
 STREAMS = 3  # standard input, output and error
 
 
@@ -46,6 +47,9 @@ class Job(NamedTuple):
         os.environ.update(self.variables)
         sys.path[:0] = map(os.path.abspath, self.variables["PYTHONPATH"].split(os.pathsep))
         sys.argv[1:] = self.arguments
+        tempfile.tempdir = None
+        import_module("numpy").random.seed()  # or all jobs would make the same unseeded draws
+        import_module("torch").default_generator.seed()
         signal.signal(signal.SIGINT, signal.default_int_handler)
         runpy.run_module(self.module, run_name="__main__", alter_sys=True)
 
@@ -53,10 +57,13 @@ class Job(NamedTuple):
 class Handler(StreamRequestHandler):
     """It answers with the job's exit code, or not at all if the job is to start as usual."""
 
+    server: "Server"
+
     def handle(self) -> None:
+        self.server.socket.close()  # or, should the server end, clients would queue here
         _, streams, _, _ = socket.recv_fds(self.request, 1, STREAMS)
         job = Job(**json.loads(self.rfile.readline()))
-        if any(job.variables.get(name) != os.environ.get(name) for name in AS_OURS):
+        if any(job.variables.get(name) != os.environ.get(name) for name in MUST_MATCH):
             return
         process = multiprocessing.get_context("fork").Process(target=job.run, args=[streams])
         process.start()
@@ -74,7 +81,7 @@ def installed() -> set[Path]:
 
 class Server(ForkingMixIn, UnixStreamServer):
     def __init__(self, address: str) -> None:
-        self.watch = os.getppid()
+        self.parent_pid = os.getppid()
         self.packages = installed()
         for library in LIBRARIES:
             import_module(library)
@@ -88,7 +95,7 @@ class Server(ForkingMixIn, UnixStreamServer):
 
     def service_actions(self) -> None:
         super().service_actions()
-        if os.getppid() != self.watch:
+        if os.getppid() != self.parent_pid:
             sys.exit()
 
 
